@@ -46,8 +46,11 @@ func putPooledBuffer(buf *[]byte, usedSize int) {
 
 // concatToString returns string(prefix) + suffix with one allocation instead of two.
 func concatToString(prefix []byte, suffix string) string {
-	if suffix == "" {
+	switch {
+	case suffix == "":
 		return string(prefix)
+	case len(prefix) == 0:
+		return suffix
 	}
 	var b strings.Builder
 	b.Grow(len(prefix) + len(suffix))

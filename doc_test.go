@@ -1,8 +1,7 @@
 package uriref
 
 import (
-	"bufio"
-	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -75,19 +74,15 @@ var exampleFuncsByHeading = map[string]func(string) (string, error){
 	"ParseAddress":              func(s string) (string, error) { return getText(ParseAddress(s, "https")) },
 	"Checking":                  func(s string) (string, error) { return MustParse(s).Canonical().Path(), nil },
 	"Repair":                    func(s string) (string, error) { return Repair(s), getError(Parse(Repair(s))) },
-	"What the handler receives": func(target string) (received string, err error) {
-		r, err := http.ReadRequest(bufio.NewReader(strings.NewReader(formatRequest("GET", target, "h"))))
-		if err != nil {
-			return "rejected by net/http", nil
+	"Paths": func(target string) (string, error) {
+		w := httptest.NewRecorder()
+		Middleware(MiddlewareOptions{})(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprint(w, r.RequestURI)
+		})).ServeHTTP(w, httptest.NewRequest("GET", target, nil))
+		if location := w.Header().Get("Location"); location != "" {
+			return fmt.Sprint(w.Code, " ", location), nil
 		}
-		err = errors.New("rejected")
-		Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-			received, err = r.RequestURI, nil
-		})).ServeHTTP(httptest.NewRecorder(), r)
-		return received, err
-	},
-	"The guarantee": func(target string) (string, error) {
-		return target, getRejectionError(MiddlewareOptions{}, target, "h")
+		return w.Body.String(), getRejectionError(MiddlewareOptions{}, target, "h")
 	},
 }
 

@@ -336,8 +336,14 @@ func ExampleMiddleware() {
 	mux.HandleFunc("/admin", func(w http.ResponseWriter, r *http.Request) { fmt.Println(r.RequestURI) })
 	handler := uriref.Middleware(uriref.MiddlewareOptions{})(mux)
 
-	handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("GET", "/pub/%2e%2e/%61dmin?q=a|b", nil))
-	// Output: /admin?q=a%7Cb
+	handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("GET", "/%61dmin?q=a|b", nil))
+
+	w := httptest.NewRecorder()
+	handler.ServeHTTP(w, httptest.NewRequest("GET", "/pub/%2e%2e/admin", nil))
+	fmt.Println(w.Code, w.Header().Get("Location"))
+	// Output:
+	// /admin?q=a%7Cb
+	// 307 /admin
 }
 
 func ExampleMiddleware_redirect() {
@@ -347,6 +353,15 @@ func ExampleMiddleware_redirect() {
 	handler.ServeHTTP(w, httptest.NewRequest("GET", "/a//%7eb", nil))
 	fmt.Println(w.Code, w.Header().Get("Location"))
 	// Output: 308 /a/~b
+}
+
+// A server with no check on the path in front of it can change segments in place.
+func ExampleMiddleware_inPlace() {
+	printTarget := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Println(r.RequestURI) })
+	handler := uriref.Middleware(uriref.MiddlewareOptions{MergeSlashes: true, RemoveDotSegments: true})(printTarget)
+
+	handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest("POST", "//api/v1/../v2/items", nil))
+	// Output: /api/v2/items
 }
 
 // A request logger goes outside the middleware, so that it also logs rejected requests.
@@ -395,14 +410,22 @@ func ExampleMiddlewareOptions() {
 	// /@scope%2Fname
 }
 
-// A cache key includes the host, so that two tenants do not share an entry.
+// The result is the cache key. It includes the host, so that two tenants do not share an entry.
 func ExampleParseRequest() {
-	r := httptest.NewRequest("GET", "/%7eann/../report?ids[]=1", nil)
-	r.Host = "Tenant.example:443"
+	cached := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		key, err := uriref.ParseRequest(r, "https")
+		if err != nil {
+			http.Error(w, "invalid request target", http.StatusBadRequest)
+			return
+		}
+		fmt.Println(key) // look up and store the response under key
+	})
+	handler := uriref.Middleware(uriref.MiddlewareOptions{Scheme: "https"})(cached)
 
-	target, err := uriref.ParseRequest(r, "https")
-	fmt.Println(target.Canonical(), err)
-	// Output: https://tenant.example/report?ids%5B%5D=1 <nil>
+	r := httptest.NewRequest("GET", "/%7eann/report?ids[]=1", nil)
+	r.Host = "Tenant.example:443"
+	handler.ServeHTTP(httptest.NewRecorder(), r)
+	// Output: https://tenant.example/~ann/report?ids%5B%5D=1
 }
 
 // A redirect check resolves the link as a browser does, checks the result, and writes

@@ -71,10 +71,10 @@ func FuzzSimplify(f *testing.F) {
 func FuzzMiddleware(f *testing.F) {
 	addSeedInputs(f, func(g generator) []any {
 		target, host := g.generateRequest()
-		return []any{target, host, uint8(g.IntN(256))}
+		return []any{target, host, uint8(g.IntN(256)), uint8(g.IntN(4))}
 	})
-	f.Fuzz(func(t *testing.T, target, host string, bits uint8) {
-		checkRequest(t, target, host, decodeOptionBits(bits), []string{"", "/", "/a", "/a/"}[bits>>6])
+	f.Fuzz(func(t *testing.T, target, host string, bits, prefixIndex uint8) {
+		checkRequest(t, target, host, decodeOptionBits(bits), []string{"", "/", "/a", "/a/"}[prefixIndex%4])
 	})
 }
 

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -22,19 +20,24 @@ type MiddlewareOptions struct {
 	MapRegName RegNameMapper
 
 	// Scheme is the scheme that clients use, "http" or "https", which determines the default
-	// port. Set it behind a proxy that terminates TLS. If it is empty, it follows from
-	// [http.Request.TLS]. [Middleware] panics on any other value.
+	// port. Set it behind a proxy that terminates TLS. If it is empty, the scheme is that of the
+	// request, as for [ParseRequest]. [Middleware] panics on any other value.
 	Scheme string
 
-	// Redirect responds to a GET or HEAD request whose path or query is not normal with a 308
-	// to the normal form, and replaces each 307 with a 308. A request for which a redirect may
-	// fail is still rewritten: one with another method, or with an Origin or Upgrade header. So
-	// is a request that differs only in its host.
+	// Redirect replaces each 307 with a 308, and also responds with a 308 to the normal form
+	// instead of rewriting a path or query. A request for which that redirect may fail is still
+	// rewritten: one with a method other than GET or HEAD, one with an Origin or Upgrade header,
+	// and one that an outer handler has changed. So is a request that differs only in its host.
 	Redirect bool
 
 	// MergeSlashes rewrites "/a//b" to "/a/b" in place, instead of responding with a 307. It
-	// takes precedence over AllowEmptySegments.
+	// takes precedence over AllowEmptySegments. If it is set, a request for "//admin" bypasses a
+	// check for "/admin" in a proxy in front.
 	MergeSlashes bool
+
+	// RemoveDotSegments rewrites "/a/../b" to "/b" in place, instead of responding with a 307. If
+	// it is set, a request for "/x%2Fy/../admin" bypasses a check for "/admin" in a proxy in front.
+	RemoveDotSegments bool
 
 	// AllowEmptySegments passes "/a//b" unchanged, for object stores and for URLs inside paths.
 	// If it is set, a request for "//admin" bypasses a prefix check for "/admin".
@@ -61,20 +64,22 @@ type MiddlewareOptions struct {
 }
 
 // Middleware returns HTTP middleware that passes each request to the next handler in normal
-// form, so that "/pub/%2e%2e/%61dmin" becomes "/admin". Install it before any check on the path,
-// any cache and the router. Only request logging belongs outside it.
+// form, so that "/%61dmin" becomes "/admin". Install it before any check on the path, any cache
+// and the router. Only request logging belongs outside it.
 //
 // Host, URL.Path, URL.RawPath, URL.RawQuery, URL.ForceQuery and RequestURI are consistent, and
 // are normal under [TransformURI]. Host has no root dot. Bytes that browsers send but RFC 3986
 // disallows are encoded as by [Repair].
 //
-// With the zero options, a request that reaches the handler identifies the same path for
+// With the zero options, it gives two guarantees, which do not cover letter case or paths in
+// headers. For what is behind it, a request that reaches the handler identifies the same path for
 // [http.ServeMux], [http.FileServer], [path.Clean], a test on URL.Path, nginx and Tomcat, except
-// for a trailing slash. That guarantee does not cover letter case, or paths in headers. To
-// provide it, the middleware does the following:
+// for a trailing slash. For what is in front of it, the handler's URL.Path is the one that was
+// sent, except that an empty one becomes "/". To provide them, it does the following:
 //
-//   - It redirects a path that contains "//" to the merged path, with a 307. If the request has
-//     an Origin or Upgrade header, a browser would not follow that, so it merges in place.
+//   - It redirects a path that contains a dot segment or "//" to its normal form with a 307,
+//     whatever the method and headers, so that every proxy in front checks the new path. If an
+//     outer handler has changed that path, it rejects the request instead.
 //   - It rejects a path that contains ";", %2F, a backslash or %00, or in which a server may
 //     find another dot segment; see [ErrAmbiguousPath].
 //   - It removes an Upgrade header that offers h2c, since later requests on that connection
@@ -84,8 +89,8 @@ type MiddlewareOptions struct {
 // but OPTIONS. It passes CONNECT to a host unchanged.
 //
 // It never modifies the host, URL or headers of the caller's request. It passes a request that
-// is already normal without allocating, and copies any other. [OriginalTarget] returns the
-// target as it was received.
+// is already normal without allocating, and copies any other. It also copies a request with no
+// RequestURI, as under CGI, to set that. [OriginalTarget] returns the target as it was received.
 func Middleware(opts MiddlewareOptions) func(http.Handler) http.Handler {
 	if scheme := lookupScheme(opts.Scheme); opts.Scheme != "" && scheme != httpScheme && scheme != httpsScheme {
 		panic(fmt.Sprintf(`uriref: MiddlewareOptions.Scheme is %q; expected "http", "https" or ""`, opts.Scheme))
@@ -151,10 +156,11 @@ func isSkippablePath(path string) bool {
 // serveNormalized passes r to the next handler in normal form, or redirects the client to that
 // form. If it returns an error, it has done neither.
 func (m *middleware) serveNormalized(w http.ResponseWriter, r *http.Request) error {
-	if err := checkRequestTarget(r); err != nil {
+	var original requestTarget
+	if err := original.readRequestURI(r); err != nil {
 		return err
 	}
-	host, err := m.normalizeAndMapHost(getRequestHost(r), selectRequestScheme(r, cmp.Or(r.URL.Scheme, m.Scheme)))
+	host, err := m.normalizeAndMapHost(getRequestHost(r), selectRequestScheme(r, cmp.Or(original.scheme, m.Scheme, r.URL.Scheme)))
 	if err != nil {
 		return err
 	}
@@ -163,25 +169,29 @@ func (m *middleware) serveNormalized(w http.ResponseWriter, r *http.Request) err
 		return nil
 	}
 
-	original := readRequestTarget(r)
-	normalized, hasMergedSlashes, err := m.normalizeTarget(r, original, host)
-	if err != nil {
-		return err
+	original.compareWithURL(r.URL)
+	pathAndQuery := original.formatPathAndQuery(nil, r.URL)
+	target := normalizedTarget{host, addRootSlash(pathAndQuery), len(original.strippedPrefix)}
+	if !original.hasRequestURI {
+		original.sentPathAndQuery = target.pathAndQuery
 	}
-	// If a router has matched r, it selected the route and the path values from the original
-	// segments. A request with other segments must be routed again.
-	needsRerouting := r.Pattern != "" &&
-		(hasMergedSlashes || findPathAmbiguities(cutBeforeByte(original.pathAndQuery, '?')).hasAny(anyDecodedDotSegment))
+	needsRedirect, err := m.normalizeTarget(r, &target)
 	switch {
-	case normalized == original && normalized.matchesRequest(r):
+	case err != nil:
+		return err
+	case target.matchesRequest(r, &original):
 		m.next.ServeHTTP(w, r)
-	case needsRerouting && original.source == editedByHandler:
-		return errEditedAfterRouting
-	case needsRerouting || m.shouldRedirect(r, &original, &normalized, hasMergedSlashes):
-		m.writeRedirect(w, &normalized)
-	default:
-		serveCopy(m.next, w, r, normalized.applyToRequest)
+		return nil
+	case needsRedirect && original.isPathEdited: // the outer handler would change the new path again
+		return errEditedPathNeedsRedirect
+	case needsRedirect || m.Redirect && target.pathAndQuery != original.sentPathAndQuery && canRedirectSafely(r, &original):
+		// The Location "/.//a" has a dot segment itself, and must not be redirected again.
+		if location := formatLocation(target.pathAndQuery, original.sentPathAndQuery); location != original.sentPathAndQuery {
+			m.writeRedirect(w, location)
+			return nil
+		}
 	}
+	serveCopy(m.next, w, r, func(copied *http.Request) { target.applyToRequest(copied, &original) })
 	return nil
 }
 
@@ -191,27 +201,27 @@ func (m *middleware) serveNormalized(w http.ResponseWriter, r *http.Request) err
 func hasNormalizedOriginForm(r *http.Request) bool {
 	u := r.URL
 	path, query, hasQuery := strings.Cut(r.RequestURI, "?")
-	return u.Scheme == "" && u.User == nil && path == u.Path && query == u.RawQuery && hasQuery == hasURLQuery(u) &&
+	return u.User == nil && path == u.Path && query == u.RawQuery && hasQuery == hasURLQuery(u) &&
 		hasLiteralPath(u) && (query == "" || queryScanTable.acceptsAll(query, normalizationMasks[TransformURI]))
 }
 
-// shouldRedirect reports whether the options require a redirect from original to normalized.
-func (m *middleware) shouldRedirect(r *http.Request, original, normalized *requestTarget, hasMergedSlashes bool) bool {
-	switch {
-	case original.source == editedByHandler:
-		return false
-	case r.Header["Origin"] != nil || r.Header["Upgrade"] != nil:
-		return false // a browser follows no redirect for a WebSocket, nor for some cross-origin requests
-	case hasMergedSlashes && !m.MergeSlashes:
-		return true
-	}
-	return m.Redirect && original.source == sentByClient && (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
-		normalized.pathAndQuery != original.pathAndQuery && normalized.formatLocation() != original.pathAndQuery
+// canRedirectSafely reports whether a redirect can replace a rewrite of r, from which original was
+// read. A browser follows no redirect for a WebSocket, nor for some cross-origin requests.
+func canRedirectSafely(r *http.Request, original *requestTarget) bool {
+	return (r.Method == http.MethodGet || r.Method == http.MethodHead) && r.Header["Origin"] == nil && r.Header["Upgrade"] == nil &&
+		!original.isPathEdited && !original.isQueryEdited
 }
 
-// writeRedirect redirects the client to target. http.Redirect is unsuitable, since it cleans the path.
-func (m *middleware) writeRedirect(w http.ResponseWriter, target *requestTarget) {
-	w.Header().Set("Location", target.formatLocation())
+// formatLocation returns the path of normalized and the normalized query of sent, as a relative
+// reference that cannot parse as another host. An outer handler may have added a secret to the
+// query of normalized.
+func formatLocation(normalized, sent string) string {
+	return getDisambiguationPrefix(normalized) + cutBeforeByte(normalized, '?') + normalizePathAndQuery(sent[len(cutBeforeByte(sent, '?')):])
+}
+
+// writeRedirect redirects the client to location. http.Redirect is unsuitable, since it cleans the path.
+func (m *middleware) writeRedirect(w http.ResponseWriter, location string) {
+	w.Header().Set("Location", location)
 	if m.Redirect {
 		w.WriteHeader(http.StatusPermanentRedirect)
 	} else {
@@ -219,13 +229,9 @@ func (m *middleware) writeRedirect(w http.ResponseWriter, target *requestTarget)
 	}
 }
 
-// formatLocation returns a relative reference to t that cannot parse as another host.
-func (t *requestTarget) formatLocation() string {
-	return getDisambiguationPrefix(t.pathAndQuery) + t.pathAndQuery
-}
-
 const (
 	errEmptyLastLabel  constantError = "name ends with an empty label"
+	errEscapedHostName constantError = `name contains an escape of a letter, a digit or one of "-._~"`
 	errAsteriskRequest constantError = `"*" requires the method OPTIONS`
 )
 
@@ -257,6 +263,9 @@ func normalizeHostHeader(header string, scheme schemeID) (hostPort, host string,
 	}
 	hostPort = header
 	if n := newCanonicalNormalizer(flags); n.pendingFlags != 0 {
+		if flags.hasAny(hostFlagMask) && len(normalizeEscapes(header)) < len(header) { // it would bypass a proxy's check on the host
+			return "", "", newArgumentError("host", ComponentHost, errEscapedHostName)
+		}
 		hostPort = reuseOrCopyString(n.appendHostPort(newWorkBuffer(len(header)), header), header)
 	}
 
@@ -271,39 +280,37 @@ func normalizeHostHeader(header string, scheme schemeID) (hostPort, host string,
 	return name + hostPort[len(host):], name, nil
 }
 
-// normalizeTarget returns the normal form of target, which is that of r, with the given normalized
-// host. It returns an error for a target that the options do not allow.
-func (m *middleware) normalizeTarget(r *http.Request, target requestTarget, host string) (_ requestTarget, hasMergedSlashes bool, err error) {
-	target.host = host
-	if r.URL.Scheme != "" {
-		if scheme, authority, _ := strings.Cut(target.origin, "://"); scheme != r.URL.Scheme || authority != host {
-			target.origin = toLowerASCII(r.URL.Scheme) + "://" + host
-		}
-	}
-	if strings.HasPrefix(target.pathAndQuery, "*") {
-		if r.Method != http.MethodOptions {
-			err = newArgumentError("request target", ComponentPath, errAsteriskRequest)
-		}
-		return target, false, err
-	}
-
+// normalizeTarget normalizes the path and query of target, which is that of r. It reports whether
+// that changes the segments in a way that requires a redirect, and returns an error for a target
+// that the options do not allow.
+func (m *middleware) normalizeTarget(r *http.Request, target *normalizedTarget) (needsRedirect bool, err error) {
 	original := target.pathAndQuery
 	if !isAbsolutePath(original) {
-		original = "/" + original
+		if r.Method != http.MethodOptions {
+			err = newTargetError(ComponentPath, errAsteriskRequest)
+		}
+		return false, err
 	}
+
 	target.pathAndQuery = normalizePathAndQuery(original)
 	path := cutBeforeByte(target.pathAndQuery, '?')
 	ambiguities := findPathAmbiguities(path)
 	if rejected := ambiguities &^ m.allowedAmbiguities; rejected != 0 {
-		return target, false, ambiguousPathError(rejected)
+		return false, ambiguousPathError(rejected)
 	}
-	if hasMergedSlashes = ambiguities.hasAny(emptySegment) && m.shouldMergeSlashes(); hasMergedSlashes {
+
+	// If a router has matched r, it selected the route and the path values from the original
+	// segments. A request with other segments must be routed again.
+	isRouted := r.Pattern != ""
+	needsRedirect = (isRouted || !m.RemoveDotSegments) && target.pathAndQuery != original && containsDotSegment(cutBeforeByte(original, '?'))
+	if ambiguities.hasAny(emptySegment) && m.shouldMergeSlashes() {
 		target.pathAndQuery = mergeSlashes(path) + target.pathAndQuery[len(path):]
+		needsRedirect = needsRedirect || isRouted || !m.MergeSlashes
 	}
 	if target.strippedPrefixLength > 0 {
 		target.strippedPrefixLength, err = m.findStrippedPrefix(original, target.pathAndQuery, target.strippedPrefixLength)
 	}
-	return target, hasMergedSlashes, err
+	return needsRedirect, err
 }
 
 // normalizePathAndQuery returns the TransformURI form of an absolute path and optional query that
@@ -347,100 +354,9 @@ func (m *middleware) findStrippedPrefix(original, normalized string, prefixLengt
 	return prefixLength, nil
 }
 
-// matchesRequest reports whether every field of r, from which t was read, is consistent with t, so
-// that r needs no copy.
-func (t *requestTarget) matchesRequest(r *http.Request) bool {
-	// If http.StripPrefix has left the path "%2A", net/url would serialize it as "*".
-	return t.source == sentByClient && t.host == r.Host && r.URL.User == nil && (r.URL.Path != "*" || t.strippedPrefixLength == 0)
-}
-
-// serveCopy copies r and its URL, applies editRequest to the copy, and passes that to next.
-//
-// The copy shares the map of declared trailers, which net/http populates later. If no trailer was
-// declared, the map is nil and must stay nil in r: net/http would write to a new map while other
-// goroutines read r.
-func serveCopy(next http.Handler, w http.ResponseWriter, r *http.Request, editRequest func(*http.Request)) {
-	ctx := &originalTargetContext{Context: r.Context()}
-	ctx.originalHost, ctx.originalRequestURI = OriginalTarget(r)
-	storage := &struct { // one allocation for both
-		request http.Request
-		url     url.URL
-	}{*r.WithContext(ctx), *r.URL}
-	copied := &storage.request
-	copied.URL = &storage.url
-	editRequest(copied)
-	ctx.copyHost, ctx.copyRequestURI = copied.Host, copied.RequestURI
-
-	defer func() {
-		// The server has no reference to the copy, so it cannot remove the copy's temporary files.
-		if form := copied.MultipartForm; form != nil && form != r.MultipartForm {
-			_ = form.RemoveAll()
-		}
-		if copied.Pattern != r.Pattern { // outer handlers read it for logs and metrics
-			r.Pattern = copied.Pattern
-		}
-	}()
-	next.ServeHTTP(w, copied)
-}
-
-// removeUpgradeHeader removes the Upgrade header from r, which must be a copy.
-func removeUpgradeHeader(r *http.Request) {
-	r.Header = maps.Clone(r.Header)
-	delete(r.Header, "Upgrade")
-}
-
-// applyToRequest sets the target of r, which must be a copy, to t.
-func (t *requestTarget) applyToRequest(r *http.Request) {
-	u := r.URL
-	path, query, hasQuery := strings.Cut(t.pathAndQuery[t.strippedPrefixLength:], "?")
-	setEscapedPath(u, path)
-	u.User, u.RawQuery, u.ForceQuery = nil, query, hasQuery && query == ""
-	if u.Host != "" {
-		u.Scheme, u.Host = toLowerASCII(u.Scheme), decodeEscapes(t.host)
-	}
-	r.RequestURI = t.origin + t.pathAndQuery
-	if t.source != sentByClient && t.origin == "" { // the stripped prefix is unknown
-		r.RequestURI = t.pathAndQuery[t.strippedPrefixLength:]
-	}
-	if t.host != r.Host {
-		setHost(r, t.host)
-	}
-}
-
-// setHost sets the Host of r, which must be a copy. It also updates each header whose
-// authority is the old Host, since WebDAV and cross-origin checks compare them.
-func setHost(r *http.Request, host string) {
-	isHeaderCloned := false
-	for _, name := range [...]string{"Origin", "Referer", "Destination"} {
-		for i, value := range r.Header[name] {
-			origin, rest := cutOrigin(value)
-			schemeName, authority, _ := strings.Cut(origin, "://")
-			if authority != r.Host || authority == "" {
-				continue
-			}
-			if !isHeaderCloned {
-				r.Header, isHeaderCloned = r.Header.Clone(), true
-			}
-			// The request's default port need not be the default of the header's scheme.
-			newAuthority := host
-			if _, port, _ := splitHostPort(authority); !lookupScheme(schemeName).isDefaultOrEmptyPort(port) {
-				hostname, _, _ := splitHostPort(host)
-				newAuthority = hostname + ":" + port
-			}
-			r.Header[name][i] = schemeName + "://" + newAuthority + rest
-		}
-	}
-	r.Host = host
-}
-
-// ErrAmbiguousPath matches, with [errors.Is], the error for a request that [Middleware] rejects
-// because servers interpret its path differently. That error names the cause and any option that
-// would allow the path. It does not quote the request.
-var ErrAmbiguousPath = errors.New("uriref: ambiguous request path")
-
 var (
-	errTraversesAbovePrefix = fmt.Errorf("%w: traverses above the stripped prefix", ErrAmbiguousPath)
-	errEditedAfterRouting   = fmt.Errorf("%w: contains a dot segment or an empty segment, and was both routed and modified by an outer handler", ErrAmbiguousPath)
+	errTraversesAbovePrefix    = fmt.Errorf("%w: traverses above the stripped prefix", ErrAmbiguousPath)
+	errEditedPathNeedsRedirect = fmt.Errorf("%w: contains a dot segment or an empty segment, and cannot be redirected because an outer handler has changed it", ErrAmbiguousPath)
 )
 
 // An ambiguousPathError contains the ambiguities for which a path is rejected.

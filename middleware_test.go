@@ -2,7 +2,7 @@ package uriref
 
 import (
 	"bufio"
-	"context"
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -11,16 +11,13 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"os"
 	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
-	"weak"
 )
 
 type requestCase struct {
@@ -32,7 +29,7 @@ type requestCase struct {
 func (c requestCase) getOptions() MiddlewareOptions {
 	isSet := func(name string) bool { return slices.Contains(c.Options, name) }
 	return MiddlewareOptions{
-		MergeSlashes: isSet("MergeSlashes"), AllowEmptySegments: isSet("AllowEmptySegments"),
+		MergeSlashes: isSet("MergeSlashes"), RemoveDotSegments: isSet("RemoveDotSegments"), AllowEmptySegments: isSet("AllowEmptySegments"),
 		AllowEncodedSlashes: isSet("AllowEncodedSlashes"), AllowPathParams: isSet("AllowPathParams"),
 	}
 }
@@ -60,7 +57,7 @@ func TestMiddlewareCases(t *testing.T) {
 	for _, c := range readCases[requestCase](t, "request.jsonl") {
 		for _, prefix := range []string{"", "/api"} {
 			for _, redirect := range []bool{false, true} {
-				if prefix == "" || isAbsolutePath(c.Target) {
+				if prefix == "" || isAbsolutePath(c.Target) && !strings.HasPrefix(c.Target, "/.//") { // that has a rule of its own
 					checkRequestCase(t, c, prefix, redirect)
 				}
 			}
@@ -144,19 +141,90 @@ func TestMiddlewareRewritesWhenRedirectIsUnsafe(t *testing.T) {
 	}
 }
 
-func TestMiddlewareMergesSlashesInPlaceForOriginOrUpgrade(t *testing.T) {
+func TestMiddlewareRedirectsNewSegmentsWithAnyHeader(t *testing.T) {
 	for status, opts := range map[int]MiddlewareOptions{307: {}, 308: {Redirect: true}} {
 		server := startServer(t, newMiddlewareHandler(opts))
-		for _, header := range []string{"Upgrade: websocket", "Origin: https://other.example"} {
-			assertServed(t, server.sendGet("//a//b", "h\r\n"+header), "/a/b", "h")
+		for _, header := range []string{"Upgrade: websocket", "Upgrade: h2c", "Origin: https://other.example"} {
+			assertRedirected(t, server.sendGet("//a//b", "h\r\n"+header), status, "/a/b")
+			assertRedirected(t, server.sendGet("/a/./b", "h\r\n"+header), status, "/a/b")
 		}
-		assertRedirected(t, server.sendGet("//a", "h\r\nUpgrade: h2c"), status, "/a")
+	}
+}
 
-		// A route that was selected for the original path is invalid for the merged path.
-		r, w := httptest.NewRequest("GET", "/a//b", nil), httptest.NewRecorder()
-		r.Pattern, r.Header["Origin"] = "/a/", []string{"https://other.example"}
+func TestMiddlewarePreservesSentPath(t *testing.T) {
+	g, statusCounts := newGenerator(33), map[int]int{}
+	for range getIterationCount(20000) {
+		target, _ := g.generateRequest()
+		r, w := readServerRequest(g.pickOne("GET", "HEAD", "POST", "OPTIONS", "CONNECT"), target, "h"), httptest.NewRecorder()
+		if r == nil || isTunnel(r) {
+			continue
+		}
+		r.Header.Set(g.pickOne("Accept", "Origin", "Upgrade"), g.pickOne("https://other.example", "websocket", "h2c"))
+		Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, received *http.Request) {
+			if received.URL.Path != cmp.Or(r.URL.Path, "/") {
+				t.Fatalf("%s %q with %v: the handler received the path %q", r.Method, target, r.Header, received.URL.Path)
+			}
+		})).ServeHTTP(w, r)
+		statusCounts[w.Code]++
+	}
+	if min(statusCounts[200], statusCounts[307], statusCounts[400]) < 50 {
+		t.Errorf("expected at least 50 of each of the statuses 200, 307 and 400, got %v", statusCounts)
+	}
+}
+
+func TestMiddlewareBehindEditingHandler(t *testing.T) {
+	addParam := func(r *http.Request) { r.URL.RawQuery += "&key=%73ecret" }
+	addVersion := func(r *http.Request) { r.URL.Path, r.URL.RawPath = "/v1"+r.URL.Path, "/v1"+r.URL.EscapedPath() }
+	serveEdited := func(opts MiddlewareOptions, target string, editRequest func(*http.Request)) testResponse {
+		r, w := httptest.NewRequest("GET", target, nil), httptest.NewRecorder()
+		editRequest(r)
 		newMiddlewareHandler(opts).ServeHTTP(w, r)
-		assertRedirected(t, readResponse(t, w.Result(), nil), status, "/a/b")
+		return readResponse(t, w.Result(), nil)
+	}
+	assertRedirected(t, serveEdited(MiddlewareOptions{}, "/a//b?%71", addParam), 307, "/a/b?q")
+	assertServed(t, serveEdited(MiddlewareOptions{Redirect: true}, "/%61?q", addParam), "/a?q&key=secret", "example.com")
+	assertServed(t, serveEdited(MiddlewareOptions{AllowEmptySegments: true}, "/.//a?q", addParam), "//a?q&key=secret", "example.com")
+	assertServed(t, serveEdited(MiddlewareOptions{Redirect: true}, "/%61", addVersion), "/v1/a", "example.com")
+	assertServed(t, serveEdited(MiddlewareOptions{MergeSlashes: true, RemoveDotSegments: true}, "/.//a", addVersion), "/v1/a", "example.com")
+	assertRejected(t, serveEdited(MiddlewareOptions{}, "//a", addVersion))
+	assertRejected(t, serveEdited(MiddlewareOptions{}, "/./a", addVersion))
+	assertRejected(t, serveEdited(MiddlewareOptions{RemoveDotSegments: true}, "/./a", func(r *http.Request) {
+		addVersion(r)
+		r.Pattern = "/"
+	}))
+}
+
+func TestMiddlewarePreservesOriginSetByProgram(t *testing.T) {
+	for _, c := range []struct{ optionScheme, scheme, urlHost, host, expectedURL, expectedHost string }{
+		{"", "https", "", "H:443", "https:///a", "h"},
+		{"", "https", "", "h:80", "https:///a", "h:80"},
+		{"", "https", "H:443", "H:443", "https://h/a", "h"},
+		{"", "https", "H:443", "", "https://h/a", "h"},
+		{"", "http", "Backend:80", "H:80", "http://Backend:80/a", "h"},
+		{"https", "http", "h:443", "h:443", "http://h/a", "h"},
+	} {
+		r, w := httptest.NewRequest("GET", "/%61", nil), httptest.NewRecorder()
+		r.URL.Scheme, r.URL.Host, r.Host = c.scheme, c.urlHost, c.host
+		newMiddlewareHandler(MiddlewareOptions{Scheme: c.optionScheme}).ServeHTTP(w, r)
+		actual := readResponse(t, w.Result(), nil)
+		if assertServed(t, actual, "/a", c.expectedHost); string(actual.URL) != c.expectedURL {
+			t.Errorf("%+v: the handler received the URL %q", c, actual.URL)
+		}
+	}
+
+	tunnel, w := httptest.NewRequest("CONNECT", "H:443", nil), httptest.NewRecorder()
+	tunnel.URL.Scheme = "https"
+	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, tunnel)
+	assertServed(t, readResponse(t, w.Result(), nil), "H:443", "H:443")
+}
+
+func TestMiddlewareDoesNotAllocateBehindAdapters(t *testing.T) {
+	handler := Middleware(MiddlewareOptions{})(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	for _, name := range []string{"forwarded headers", "NewRequest with RequestURI"} {
+		for _, target := range []string{"/a?b", "/a%20b/(c)?"} {
+			r := requestBuilders[name](target, "example.com")
+			assertAllocationCount(t, name+": "+target, 0, func() { handler.ServeHTTP(nil, r) })
+		}
 	}
 }
 
@@ -203,13 +271,13 @@ func TestMiddlewareSkipChecksURLAndRequestURI(t *testing.T) {
 	for path, requestURI := range map[string]string{"/%61": "/../a?b", "/../%61": "/a"} {
 		r, w := httptest.NewRequest("GET", path, nil), httptest.NewRecorder()
 		r.RequestURI = requestURI
-		newMiddlewareHandler(MiddlewareOptions{Skip: func(*http.Request) bool { return true }}).ServeHTTP(w, r)
+		newMiddlewareHandler(MiddlewareOptions{RemoveDotSegments: true, Skip: func(*http.Request) bool { return true }}).ServeHTTP(w, r)
 		assertServed(t, readResponse(t, w.Result(), nil), "/a", "example.com")
 	}
 }
 
 func TestMiddlewareRedirectsAlreadyRoutedRequest(t *testing.T) {
-	for status, opts := range map[int]MiddlewareOptions{307: {MergeSlashes: true}, 308: {MergeSlashes: true, Redirect: true}} {
+	for status, opts := range map[int]MiddlewareOptions{307: {MergeSlashes: true, RemoveDotSegments: true}, 308: {MergeSlashes: true, Redirect: true}} {
 		mux := http.NewServeMux()
 		mux.Handle("/admin/{rest...}", newMiddlewareHandler(opts))
 		server := startServer(t, mux)
@@ -218,12 +286,6 @@ func TestMiddlewareRedirectsAlreadyRoutedRequest(t *testing.T) {
 		assertRedirected(t, server.sendRequest(formatRequest("CONNECT", "/admin/a//b", "h")), status, "/admin/a/b")
 		assertServed(t, server.sendRequest(formatRequest("POST", "/admin/%61", "H")), "/admin/a", "h")
 	}
-
-	// A redirect cannot reverse an outer handler's change, so the request is rejected.
-	r, w := httptest.NewRequest("GET", "/admin/%2e%2e/x", nil), httptest.NewRecorder()
-	r.Pattern, r.URL.RawQuery = "/admin/", "added"
-	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, r)
-	assertRejected(t, readResponse(t, w.Result(), nil))
 }
 
 func TestMiddlewareOverHTTP2(t *testing.T) {
@@ -239,7 +301,7 @@ func TestMiddlewareOverHTTP2(t *testing.T) {
 		}
 		return readResponse(t, response, err)
 	}
-	assertServed(t, get("/pub/%2e%2e/a%3fb|?%7e", "Example.COM:443"), "/a%3Fb%7C?~", "example.com")
+	assertServed(t, get("/%61%3fb|?%7e", "Example.COM:443"), "/a%3Fb%7C?~", "example.com")
 	assertServed(t, get("/", "example.com:80"), "/", "example.com:80")
 	assertRejected(t, get("/pub/..%2Fadmin", "example.com"))
 }
@@ -274,7 +336,7 @@ func TestMiddlewareIgnoresSkipForDotDotSegments(t *testing.T) {
 	skipRaw := newMiddlewareHandler(MiddlewareOptions{Skip: func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/raw/") }})
 	server := startServer(t, skipRaw)
 	for _, target := range []string{"/raw/../admin/s.txt", "/raw/%2E%2e/admin/s.txt"} {
-		assertServed(t, server.sendGet(target, "h"), "/admin/s.txt", "h")
+		assertRedirected(t, server.sendGet(target, "h"), 307, "/admin/s.txt")
 	}
 	for _, target := range []string{"/raw/..%2fadmin/|", "/raw/..;/admin", `/raw/..\admin`, "/raw/a%2F.%2e"} {
 		assertRejected(t, server.sendGet(target, "h"))
@@ -289,10 +351,10 @@ func TestMiddlewareWithServeMux(t *testing.T) {
 			_, _ = io.WriteString(w, r.Pattern+" "+r.PathValue("name"))
 		})
 	}
-	server := startServer(t, Middleware(MiddlewareOptions{AllowEncodedSlashes: true})(mux))
+	server := startServer(t, Middleware(MiddlewareOptions{AllowEncodedSlashes: true, RemoveDotSegments: true})(mux))
 	for _, c := range []struct{ target, host, expected string }{
 		{"/pub/%2e%2e/admin", "h", "/admin "},
-		{"/%61dmin", "EX%41MPLE.com:80", "example.com/admin "},
+		{"/%61dmin", "EXAMPLE.com:80", "example.com/admin "},
 		{"/files/a%2fb|c", "h", "/files/{name} a/b|c"},
 		{"/files/%252e%252e", "h", "/files/{name} %2e%2e"},
 		{"/tree/a/./é", "h", "/tree/{name...} a/é"},
@@ -310,7 +372,7 @@ func TestMiddlewareWithReverseProxy(t *testing.T) {
 	}
 	proxy := startServer(t, Middleware(MiddlewareOptions{AllowEncodedSlashes: true})(httputil.NewSingleHostReverseProxy(backend)))
 	assertRejected(t, proxy.sendGet("/pub/..%2Fadmin/|", "h"))
-	for target, expected := range map[string]string{"/pub/%2e%2e/admin": "/admin", "/a%2fb|c?x[]=5%": "/a%2Fb%7Cc?x%5B%5D=5%25", "/a?": "/a?", "/(a)!%21": "/(a)!%21"} {
+	for target, expected := range map[string]string{"/%61dmin": "/admin", "/a%2fb|c?x[]=5%": "/a%2Fb%7Cc?x%5B%5D=5%25", "/a?": "/a?", "/(a)!%21": "/(a)!%21"} {
 		assertServed(t, proxy.sendGet(target, "H:80"), expected, "h")
 	}
 }
@@ -404,8 +466,8 @@ func TestMiddlewareProperties(t *testing.T) {
 
 func decodeOptionBits(bits uint8) MiddlewareOptions {
 	isSet := func(bit int) bool { return bits>>bit&1 != 0 }
-	opts := MiddlewareOptions{Redirect: isSet(0), MergeSlashes: isSet(1), AllowEmptySegments: isSet(2), AllowEncodedSlashes: isSet(3), AllowPathParams: isSet(4)}
-	if isSet(5) {
+	opts := MiddlewareOptions{Redirect: isSet(0), MergeSlashes: isSet(1), AllowEmptySegments: isSet(2), AllowEncodedSlashes: isSet(3), AllowPathParams: isSet(4), RemoveDotSegments: isSet(5)}
+	if isSet(6) {
 		opts.MapRegName = relaxedProfile.UnicodeMapper()
 	}
 	return opts
@@ -413,7 +475,7 @@ func decodeOptionBits(bits uint8) MiddlewareOptions {
 
 func TestMiddlewareWithConcurrentClients(t *testing.T) {
 	opts := allowAll
-	opts.MapRegName = relaxedProfile.ASCIIMapper()
+	opts.RemoveDotSegments, opts.MapRegName = true, relaxedProfile.ASCIIMapper()
 	server := startServer(t, newMiddlewareHandler(opts))
 	var mu sync.Mutex
 	var served []requestSnapshot
@@ -464,8 +526,10 @@ func TestMiddlewareTargetForms(t *testing.T) {
 	server := startServer(t, newMiddlewareHandler(MiddlewareOptions{}))
 	assertServed(t, server.sendRequest("GET /%61 HTTP/1.0\r\n\r\n"), "/a", "")
 	assertServed(t, server.sendRequest(formatRequest("CONNECT", "H:80", "H:80")), "H:80", "H:80")
-	assertServed(t, server.sendRequest(formatRequest("CONNECT", "/pub/../admin", "h")), "/admin", "h")
-	assertServed(t, server.sendRequest(formatRequest("CONNECT", "h:1/pub/../admin", "h")), "/admin", "h:1")
+	assertRedirected(t, server.sendRequest(formatRequest("CONNECT", "/pub/../admin", "h")), 307, "/admin")
+	assertRedirected(t, server.sendRequest(formatRequest("CONNECT", "h:1/pub/../admin", "h")), 307, "/admin")
+	assertServed(t, server.sendRequest(formatRequest("CONNECT", "H:1/%61dmin", "h")), "/admin", "h:1")
+	assertServed(t, startServer(t, http.StripPrefix("/a", newMiddlewareHandler(MiddlewareOptions{}))).sendRequest(formatRequest("CONNECT", "H:1/a", "h")), "/a", "h:1")
 	assertServed(t, startServer(t, http.StripPrefix("/a", newMiddlewareHandler(MiddlewareOptions{}))).sendRequest(formatRequest("CONNECT", "/a", "H")), "/a", "h")
 	assertServed(t, server.sendGet("HTTP://h/", "h"), "http://h/", "h")
 	assertServed(t, server.sendGet("/a#b?c#d", "h"), "/a%23b?c%23d", "h")
@@ -542,7 +606,7 @@ func TestMiddlewareUnderStripPrefix(t *testing.T) {
 	} {
 		for _, redirect := range []bool{false, true} {
 			opts := allowAll
-			opts.Redirect = redirect
+			opts.RemoveDotSegments, opts.Redirect = true, redirect
 			server := startServer(t, http.StripPrefix(c.prefix, newMiddlewareHandler(opts)))
 			actual := followOneRedirect(t, server, c.target, "h")
 			if c.expectedTarget == "" {
@@ -568,25 +632,25 @@ func TestMiddlewarePreservesEncodedAsteriskUnderStripPrefix(t *testing.T) {
 	}
 }
 
-func TestMiddlewareWithConstructedRequests(t *testing.T) {
-	clientRequest, _ := http.NewRequest("GET", "http://ann@H:80/a/../b%3f|", http.NoBody)
-	edited := httptest.NewRequest("GET", "/old?a", nil)
-	edited.URL.Path, edited.URL.RawQuery = "/new/.//x", "%62"
-	recoded := httptest.NewRequest("GET", "/a:b", nil)
-	recoded.URL.RawPath = "/a%3Ab"
-	rootless, _ := http.NewRequest("GET", "a/./b", http.NoBody)
-	for expected, r := range map[rawText]*http.Request{"http://h/b%3F%7C": clientRequest, "/new/x?b": edited, "/a%3Ab": recoded, "a/b": rootless} {
+func TestMiddlewareSetsMissingRequestURI(t *testing.T) {
+	for _, c := range []struct{ address, expectedURL, expectedURI, expectedOriginalURI rawText }{
+		{"http://ann@H:80/%62%3f|", "http://h/b%3F%7C", "/b%3F%7C", "/%62%3f|"},
+		{"https://h/a?b", "https://h/a?b", "/a?b", "/a?b"},
+		{"https://h?b", "https://h/?b", "/?b", "/?b"},
+		{"a/%62", "a/b", "/a/b", "/a/%62"},
+	} {
+		r, _ := http.NewRequest("GET", string(c.address), http.NoBody)
 		w := httptest.NewRecorder()
-		newMiddlewareHandler(MiddlewareOptions{Redirect: true}).ServeHTTP(w, r)
-		if actual := readResponse(t, w.Result(), nil); actual.RequestURI != expected || actual.URL != expected {
-			t.Errorf("the handler received %+v, expected %q", actual.requestSnapshot, expected)
+		newMiddlewareHandler(MiddlewareOptions{Redirect: c.expectedURI == c.expectedOriginalURI}).ServeHTTP(w, r)
+		if actual := readResponse(t, w.Result(), nil); actual.URL != c.expectedURL || actual.RequestURI != c.expectedURI || actual.OriginalURI != c.expectedOriginalURI {
+			t.Errorf("%q: the handler received %+v", c.address, actual.requestSnapshot)
 		}
 	}
 }
 
 func TestMiddlewarePreventsHostCheckBypass(t *testing.T) {
 	server := startServer(t, newMiddlewareHandler(MiddlewareOptions{}))
-	for _, host := range []string{"admin.test.", "ADMIN.test.:80", "admin.test%2e", "%61dmin.test:"} {
+	for _, host := range []string{"admin.test.", "ADMIN.test.:80", "admin.test:"} {
 		assertServed(t, server.sendGet("/", host), "/", "admin.test")
 		assertServed(t, server.sendRequest(formatRequest("OPTIONS", "*", host)), "*", "admin.test")
 		assertRejected(t, server.sendGet("*", host))
@@ -595,7 +659,7 @@ func TestMiddlewarePreventsHostCheckBypass(t *testing.T) {
 	assertServed(t, server.sendGet("ipfs://ADMIN.test/", "h"), "ipfs://admin.test/", "admin.test")
 	assertServed(t, server.sendGet("/", "admin.test.:8"), "/", "admin.test:8")
 	assertServed(t, server.sendGet("/", "[v1.a.:b]"), "/", "[v1.a.:b]")
-	for _, host := range []string{".", ".:8", "admin.test..", "admin.test.%2E"} {
+	for _, host := range []string{".", ".:8", "admin.test..", "admin.test%2e", "%61dmin.test", "%C3%A9%2D"} {
 		assertRejected(t, server.sendGet("/", host))
 	}
 	mapped := startServer(t, newMiddlewareHandler(MiddlewareOptions{MapRegName: HostProfile{}.ASCIIMapper()}))
@@ -623,9 +687,6 @@ func TestMiddlewareWithEditedRequestFields(t *testing.T) {
 	assertRejected(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.URL.Opaque = "/pub/../admin" }))
 	assertRejected(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.RequestURI, r.URL.Path = "/%41", "41" })) // a prefix that ends inside an escape
 	assertServed(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.RequestURI, r.Host, r.URL = "", "H", &url.URL{Host: "H"} }), "/", "h")
-	assertServed(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) {
-		r.Method, r.Host, r.URL = "CONNECT", "H", &url.URL{Scheme: "http", Host: "H"}
-	}), "http://h/", "h")
 	if actual := serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.URL.User = url.User("ann") }); actual.HasUser || actual.RequestURI != "/a" {
 		t.Errorf("the handler received %+v", actual.requestSnapshot)
 	}
@@ -635,7 +696,7 @@ func TestMiddlewareWithEditedRequestFields(t *testing.T) {
 func TestMiddlewareMapperReceivesNormalizedName(t *testing.T) {
 	for host, expected := range map[string]struct{ argument, handlerHost string }{
 		"old.example": {"old.example", "new.example"}, "OLD.example.:80": {"old.example", "new.example"},
-		"%6Fld.example%2e:8": {"old.example", "new.example:8"}, "É.Example": {"%C3%89.example", "new.example"},
+		"Old.example.:8": {"old.example", "new.example:8"}, "É.Example": {"%C3%89.example", "new.example"},
 		"192.0.2.1.": {"", "192.0.2.1"}, "[::1]": {"", "[::1]"}, "": {},
 	} {
 		var arguments []string
@@ -652,152 +713,11 @@ func TestMiddlewareMapperReceivesNormalizedName(t *testing.T) {
 	}
 }
 
-// copiedRequests lists the conditions under which the middleware copies a request.
-var copiedRequests = []struct{ target, upgrade string }{{"/users/%37", "other"}, {"/users/7", "h2c"}, {"/users/%37", "h2c"}}
-
-func newUploadRequest(target, upgrade string) *http.Request {
-	const body = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\ncontent\r\n--b--\r\n"
-	r := httptest.NewRequest("POST", target, strings.NewReader(body))
-	r.Header.Set("Content-Type", "multipart/form-data; boundary=b")
-	r.Header.Set("Upgrade", upgrade)
-	return r
-}
-
-func TestMiddlewareRemovesMultipartFilesOfCopy(t *testing.T) {
-	temp := t.TempDir()
-	t.Setenv("TMPDIR", temp)
-	for _, c := range copiedRequests {
-		for _, shouldPanic := range []bool{false, true} {
-			var during []os.DirEntry
-			func() {
-				defer func() { _ = recover() }()
-				Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-					_ = r.ParseMultipartForm(0)
-					if during, _ = os.ReadDir(temp); shouldPanic {
-						panic(http.ErrAbortHandler)
-					}
-				})).ServeHTTP(nil, newUploadRequest(c.target, c.upgrade))
-			}()
-			if after, _ := os.ReadDir(temp); len(during) != 1 || len(after) != 0 {
-				t.Errorf("%v: %d files during the request, and %d after it", c, len(during), len(after))
-			}
-		}
-	}
-}
-
-func TestMiddlewarePreservesMultipartFilesOfCaller(t *testing.T) {
-	temp := t.TempDir()
-	t.Setenv("TMPDIR", temp)
-	r := newUploadRequest("/%61", "h2c")
-	if err := r.ParseMultipartForm(0); err != nil {
-		t.Fatal(err)
-	}
-	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(httptest.NewRecorder(), r)
-	Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { r.MultipartForm = nil })).ServeHTTP(nil, r)
-	if files, _ := os.ReadDir(temp); len(files) != 1 {
-		t.Errorf("%d files are left, expected 1", len(files))
-	}
-}
-
-func TestMiddlewareSharesOnlyDeclaredTrailers(t *testing.T) {
-	handler := Middleware(MiddlewareOptions{})(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(w, r.Body)
-		_, _ = io.WriteString(w, r.Trailer.Get("Sum"))
-	}))
-	server := startServer(t, handler)
-	for _, c := range copiedRequests {
-		actual := server.sendRequest("POST " + c.target + " HTTP/1.1\r\nHost: h\r\nUpgrade: " + c.upgrade +
-			"\r\nTransfer-Encoding: chunked\r\nTrailer: Sum\r\n\r\n1\r\nx\r\n0\r\nSum: 7\r\n\r\n")
-		if actual.body != "x7" {
-			t.Errorf("%v: the handler read %q", c, actual.body)
-		}
-
-		// net/http would write to a new map while another goroutine clones the request.
-		r := newUploadRequest(c.target, c.upgrade)
-		r.TransferEncoding = []string{"chunked"}
-		if handler.ServeHTTP(httptest.NewRecorder(), r); r.Trailer != nil {
-			t.Errorf("%v: the caller's request was given a map of trailers", c)
-		}
-	}
-}
-
-func TestMiddlewarePropagatesPattern(t *testing.T) {
-	mux := http.NewServeMux()
-	mux.Handle("POST /users/{id}", echoHandler)
-	for _, c := range copiedRequests {
-		r := newUploadRequest(c.target, c.upgrade)
-		if Middleware(MiddlewareOptions{})(mux).ServeHTTP(httptest.NewRecorder(), r); r.Pattern != "POST /users/{id}" || r.RequestURI != c.target {
-			t.Errorf("%v: the caller has the pattern %q and the target %q", c, r.Pattern, r.RequestURI)
-		}
-	}
-}
-
-func TestMiddlewareRewritesHostInHeaders(t *testing.T) {
-	original := []string{"http://Site.:80/a?b", "WS://Site.:80", "https://Site.:80", "x://Site.:80", "http://Site.:8080/", "http://other/Site.:80", "http://Site.:80@other/", "/Site.:80", "null"}
-	expected := append([]string{"http://site/a?b", "WS://site", "https://site:80", "x://site:80"}, original[4:]...)
-	for _, name := range []string{"Origin", "Referer", "Destination"} {
-		r := httptest.NewRequest("MOVE", "/", nil)
-		r.Host, r.Header[name], r.Header["Link"] = "Site.:80", slices.Clone(original), original
-		var received http.Header
-		Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { received = r.Header })).ServeHTTP(nil, r)
-		if !slices.Equal(received[name], expected) || !slices.Equal(received["Link"], original) || len(received) != 2 || !slices.Equal(r.Header[name], original) {
-			t.Errorf("the handler received %q, and the caller's request has %q", received, r.Header)
-		}
-	}
-
-	// A header with no authority does not match an empty Host.
-	r, _ := http.NewRequest("GET", "http://h/", nil)
-	r.Host, r.Header["Origin"] = "", []string{"null"}
-	var received string
-	Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { received = r.Header.Get("Origin") })).ServeHTTP(nil, r)
-	if received != "null" {
-		t.Errorf("the handler received the Origin %q", received)
-	}
-}
-
-func TestMiddlewareWithCrossOriginProtection(t *testing.T) {
-	handler := Middleware(MiddlewareOptions{})(http.NewCrossOriginProtection().Handler(echoHandler))
-	for origin, expected := range map[string]int{"http://site.test.": 200, "http://other.test.": 403, "null": 403} {
-		r, w := httptest.NewRequest("POST", "/form", nil), httptest.NewRecorder()
-		r.Host = "site.test."
-		r.Header.Set("Origin", origin)
-		if handler.ServeHTTP(w, r); w.Code != expected || r.Header.Get("Origin") != origin {
-			t.Errorf("Origin %q: status %d, and the caller's request has %q", origin, w.Code, r.Header.Get("Origin"))
-		}
-	}
-}
-
-func TestMiddlewarePreservesContext(t *testing.T) {
-	type key struct{}
-	parent, cancel := context.WithCancel(context.WithValue(t.Context(), key{}, "value"))
-	r := httptest.NewRequestWithContext(parent, "GET", "/%61", nil)
-	r.Header.Set("Cookie", "secret")
-	var received context.Context
-	Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { received = r.Context() })).ServeHTTP(nil, r)
-	if cancel(); received.Value(key{}) != "value" || received.Err() == nil || strings.Contains(fmt.Sprint(received), "secret") {
-		t.Errorf("the context is %v, with the error %v", received, received.Err())
-	}
-}
-
 func TestMiddlewareRewriteAllocations(t *testing.T) {
 	handler := Middleware(MiddlewareOptions{})(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	for target, expected := range map[string]int{"/a/../%7eb?%7e": 3, "/café": 4} {
+	for target, expected := range map[string]int{"/a/%7eb?%7e": 3, "/café": 4} {
 		r := httptest.NewRequest("GET", target, nil)
 		assertAllocationCount(t, target, expected, func() { handler.ServeHTTP(nil, r) })
-	}
-}
-
-func TestMiddlewareContextDoesNotRetainRequest(t *testing.T) {
-	for _, c := range copiedRequests {
-		var retainedContext context.Context
-		var servedRequest weak.Pointer[http.Request]
-		Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-			retainedContext, servedRequest = context.WithoutCancel(r.Context()), weak.Make(r)
-		})).ServeHTTP(nil, newUploadRequest(c.target, c.upgrade))
-		if runtime.GC(); servedRequest.Value() != nil {
-			t.Errorf("%v: the request is reachable from its context", c)
-		}
-		runtime.KeepAlive(retainedContext)
 	}
 }
 
@@ -928,7 +848,6 @@ func TestMiddlewareRejectsRedirectTargetWithSemicolon(t *testing.T) {
 
 func TestHasNormalizedOriginFormRejectsInconsistentURL(t *testing.T) {
 	for name, editURL := range map[string]func(*url.URL){
-		"Scheme":     func(u *url.URL) { u.Scheme, u.Host = "http", "example.com" },
 		"User":       func(u *url.URL) { u.User = url.User("ann") },
 		"Path":       func(u *url.URL) { u.Path = "/b" },
 		"RawPath":    func(u *url.URL) { u.RawPath = "/%61" },

@@ -107,6 +107,16 @@ func decodeDotSegment(segment string) string {
 	return ".."[:dotCount]
 }
 
+// containsDotSegment reports whether a segment of path decodes to "." or "..".
+func containsDotSegment(path string) bool {
+	for segment := range strings.SplitSeq(path, "/") {
+		if decodeDotSegment(segment) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // traversesAboveRoot reports whether a ".." segment of the rootless path leaves the
 // directory in which path starts. removeDotSegments would silently ignore that segment.
 func traversesAboveRoot(path string) bool {

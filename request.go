@@ -1,89 +1,142 @@
 package uriref
 
 import (
-	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 )
 
-// This file reads the target of an HTTP request.
+// This file reads the target of an HTTP request, in the same way whichever server built it.
+
+// ErrAmbiguousPath matches, with [errors.Is], the error for a request that [Middleware] or
+// [ParseRequest] rejects because servers interpret its path differently. That error names the
+// cause and any option that would allow the path. It does not quote the request.
+var ErrAmbiguousPath = errors.New("uriref: ambiguous request path")
+
+// An ambiguousTargetError is a constant error that matches ErrAmbiguousPath.
+type ambiguousTargetError string
+
+func (e ambiguousTargetError) Error() string { return string(e) }
+func (e ambiguousTargetError) Unwrap() error { return ErrAmbiguousPath }
 
 const (
 	errNilRequest           constantError = "the request or its URL is nil"
 	errInvalidRequestScheme constantError = `expected "http" or "https"`
+	errOutgoingRequest      constantError = "Host differs from URL.Host, to which an outgoing request is sent; use FromURL(r.URL)"
 	errTargetHasNoPath      constantError = `"*" and the target of CONNECT do not identify a resource`
 	errOpaqueTarget         constantError = "a target with a scheme requires a host"
+	errTargetHasFragment    constantError = `"#" must be percent-encoded`
+
+	errTargetHasDotSegment ambiguousTargetError = `the path has a "." or ".." segment`
+	errTargetLosesSlash    ambiguousTargetError = `the path has %2F and an unescaped byte, so URL.EscapedPath decodes the %2F to "/"`
+	errTargetPathEdited    ambiguousTargetError = "a handler has changed URL.Path, so that it is not a suffix of the path of RequestURI"
 )
 
-// ParseRequest returns the target URI of r (RFC 9112 §3.3), for cache keys,
-// [Reference.Contains] and absolute links. It works on server and client requests, with
-// or without [Middleware].
+// ParseRequest returns the target URI (RFC 9112 §3.3) of a request that a handler receives, for
+// cache keys and absolute links. For an outgoing request, call [FromURL] with r.URL instead.
 //
 // The result has the host, the whole path, including any prefix that [http.StripPrefix]
-// removed, and the query. Invalid bytes are percent-encoded as by [Repair]. It has no
-// userinfo or fragment, and is not normalized; call [Reference.Canonical] for a key.
+// removed, and the query. Invalid bytes are percent-encoded. It has no userinfo or fragment.
 //
-// scheme is "http" or "https", in any letter case; pass "https" behind a proxy that
-// terminates TLS. If scheme is empty, it follows from r.TLS for a server request, and
-// from r.URL for a client request, which is one with no RequestURI.
+// The result is the cache key, with no further call. Behind [Middleware] it is canonical, so
+// equivalent requests share it. Otherwise it is as sent, so requests with one key have the same
+// [http.ServeMux] route, path values and URL.Query.
 //
-// Another scheme, a missing or invalid host, the target "*", CONNECT to a host and an
-// opaque target give a [*ParseError]. A valid target costs one allocation.
+// scheme is "http" or "https", in any letter case; pass "https" behind a proxy that terminates
+// TLS. If it is empty, the scheme is a URL.Scheme that an adapter or an outer handler has set,
+// and otherwise follows from r.TLS. An absolute-form target never sets it.
+//
+// It returns a [*ParseError] if the result would not determine the response:
+//
+//   - for a dot segment, a %2F that [url.URL.EscapedPath] decodes ("/a%2Fb|c"), or a URL.Path
+//     that a handler has changed other than by removing a prefix. These match [ErrAmbiguousPath];
+//   - for an invalid escape or a "#";
+//   - for a Host other than a URL.Host that a program has set, as in an outgoing request;
+//   - for another scheme, a missing or invalid host, "*", CONNECT to a host and an opaque target.
+//
+// A valid target costs one allocation.
 func ParseRequest(r *http.Request, scheme string) (Reference, error) {
 	if r == nil || r.URL == nil {
 		return Reference{}, newArgumentError("request", 0, errNilRequest)
 	}
-	if err := checkRequestTarget(r); err != nil {
+	var target requestTarget
+	if err := target.readRequestURI(r); err != nil {
 		return Reference{}, err
 	}
-	if scheme == "" && r.RequestURI == "" {
+	if scheme == "" && !equalFoldASCII(r.URL.Scheme, target.scheme) {
 		scheme = r.URL.Scheme
 	}
 	targetScheme, host := selectRequestScheme(r, scheme), getRequestHost(r)
 	switch end, flags := scanHostPort(host, 0, targetScheme, iriReference); {
 	case targetScheme != httpScheme && targetScheme != httpsScheme:
 		return Reference{}, newArgumentError("scheme", ComponentScheme, errInvalidRequestScheme)
+	case target.hasOtherURLHost(r):
+		return Reference{}, newArgumentError("request", ComponentHost, errOutgoingRequest)
 	case end < len(host):
 		return Reference{}, newHostPortError(host, 0, end, flags, iriReference)
 	case flags.hasAny(emptyHost):
 		return Reference{}, newArgumentError("request", ComponentHost, errMissingHost)
 	}
 
+	target.compareWithURL(r.URL)
 	origin := newWorkBuffer(len("https://") + len(host) + min(escapeLength*len(r.URL.Path), maxStackBufferSize/2))
 	origin = append(append(append(origin, targetScheme.getName()...), "://"...), host...)
-	var text string
-	if target, isConsistent := parseRequestURI(r.RequestURI, r.URL); isConsistent {
-		text = concatToString(origin, target.pathAndQuery)
-	} else {
-		text = formatURLTarget(origin, r.URL)
-	}
+	text := target.formatPathAndQuery(origin, r.URL)
 	pathAndQuery := text[len(origin):]
-	if strings.HasPrefix(pathAndQuery, "*") || isTunnel(r) {
-		return Reference{}, newArgumentError("request target", ComponentPath, errTargetHasNoPath)
+	switch {
+	case strings.HasPrefix(pathAndQuery, "*") || isTunnel(r):
+		return Reference{}, newTargetError(ComponentPath, errTargetHasNoPath)
+	case target.isPathEdited:
+		return Reference{}, newTargetError(ComponentPath, errTargetPathEdited)
 	}
-	if target, err := parseReference(text, rejectFragment|omitErrorDetail); err == nil {
-		return target, nil
+
+	result, err := parseReference(text, rejectFragment|omitErrorDetail)
+	if err != nil || result.flags.hasAny(nonASCIILiteral) {
+		if err := checkUnescapedBytes(pathAndQuery); err != nil {
+			return Reference{}, err
+		}
 	}
-	return Parse(string(appendEncodedTarget(origin, pathAndQuery, iriReference)))
+	if err != nil {
+		result, err = Parse(string(appendEncodedTarget(origin, pathAndQuery, iriReference)))
+	}
+	if result.flags.hasAny(dotSegmentStageFlags) && containsDotSegment(result.Path()) {
+		return Reference{}, newTargetError(ComponentPath, errTargetHasDotSegment)
+	}
+	return result, err
 }
 
-// checkRequestTarget returns an error if the target of r is too long or is opaque.
-func checkRequestTarget(r *http.Request) error {
-	switch u := r.URL; {
-	case max(len(r.Host), len(r.RequestURI)) > maxLength,
-		sumLengths(u.Host, u.Path, u.RawQuery) > maxLength, sumLengths(u.RawPath, u.RawQuery) > maxLength:
-		return newTooLongError()
-	case u.Opaque != "" || u.Scheme != "" && (u.Host == "" || u.Host[0] == ':'):
-		return newArgumentError("request target", ComponentHost, errOpaqueTarget)
+// newTargetError returns the *ParseError for a request target that is invalid as a whole.
+func newTargetError(component Component, cause error) error {
+	return newArgumentError("request target", component, cause)
+}
+
+// checkUnescapedBytes returns an error if net/http interprets pathAndQuery differently from
+// its percent-encoded form.
+func checkUnescapedBytes(pathAndQuery string) error {
+	path := cutBeforeByte(pathAndQuery, '?')
+	switch {
+	case containsEscapedByte(path, '/') && !requestTargetEncodeSets.path.acceptsAll(path, nonASCIILiteral):
+		return newTargetError(ComponentPath, errTargetLosesSlash)
+	case strings.Contains(pathAndQuery, "#"):
+		return newTargetError(ComponentFragment, errTargetHasFragment)
+	case strings.Contains(pathAndQuery, "%") && !decodesTo(pathAndQuery, decodeEscapes(pathAndQuery)):
+		return newTargetError(ComponentQuery, errInvalidEscape) // net/url rejects one in the path
 	}
 	return nil
+}
+
+// appendEncodedTarget appends pathAndQuery to dst with each invalid byte percent-encoded. "#"
+// is data, since a request target has no fragment.
+func appendEncodedTarget(dst []byte, pathAndQuery string, mode parseMode) []byte {
+	path := cutBeforeByte(pathAndQuery, '?')
+	return queryScanTable.appendEncoded(pathScanTable.appendEncoded(dst, path, mode), pathAndQuery[len(path):], mode)
 }
 
 // isTunnel reports whether r is a CONNECT to a host. A CONNECT with a path is routed by that
 // path, like any other request.
 func isTunnel(r *http.Request) bool {
-	return r.Method == http.MethodConnect && r.URL.Scheme == "" && r.URL.Host != "" && r.URL.Path == ""
+	return r.Method == http.MethodConnect && r.URL.Host != "" && r.URL.Path == "" && !strings.Contains(r.RequestURI, "/")
 }
 
 // selectRequestScheme returns the scheme with the given name or, if name is empty, the
@@ -100,87 +153,95 @@ func selectRequestScheme(r *http.Request, name string) schemeID {
 
 // getRequestHost returns the percent-encoded host and port of r.
 func getRequestHost(r *http.Request) string {
-	// net/http takes Host from an absolute-form target, after net/url has decoded it.
-	if r.URL.Scheme != "" && (r.Host == "" || r.Host == r.URL.Host) {
+	// net/http copies Host from the URL, after net/url has decoded it.
+	if r.URL.Host != "" && (r.Host == "" || r.Host == r.URL.Host) {
 		return escapeHost(r.URL.Host)
 	}
 	return r.Host
 }
 
-// A requestTarget is the target of an HTTP request, as encoded text (RFC 9112 §3.2).
+// A requestTarget relates the URL of a request to what the client sent (RFC 9112 §3.2). Handlers
+// use the URL, so the target is its path and query, after any stripped prefix.
+//
+// A caller calls readRequestURI, and then compareWithURL.
 type requestTarget struct {
-	origin               string // "scheme://host" in the absolute form, and otherwise empty
-	host                 string // with any port
-	pathAndQuery         string // the whole path and any query, or "*"
-	strippedPrefixLength int    // the number of bytes of pathAndQuery that are not in the URL
-	source               targetSource
+	// The parts of RequestURI. scheme and hostPort are empty except in the absolute form.
+	scheme, hostPort, sentPathAndQuery string
+	hasRequestURI                      bool // if false, the URL is what the client sent
+
+	strippedPrefix              string // the part of the path that precedes that of the URL
+	isPathEdited, isQueryEdited bool   // by an outer handler
+	isVerbatim                  bool   // the target is sentPathAndQuery, byte for byte
 }
 
-// A targetSource identifies the code that set the URL of a request.
-type targetSource uint8
-
-const (
-	// A client sent the URL, and RequestURI is consistent with it.
-	sentByClient targetSource = iota
-
-	// A program built the request, as http.NewRequest does, so it has no RequestURI.
-	builtByProgram
-
-	// An outer handler changed the URL. The client cannot be redirected to that URL, since
-	// the handler would change it again.
-	editedByHandler
-)
-
-// readRequestTarget returns the target of r. Handlers use r.URL, so that takes precedence.
-// r.RequestURI is used only if it is consistent, since it also has any stripped prefix.
-func readRequestTarget(r *http.Request) requestTarget {
-	target, isConsistent := parseRequestURI(r.RequestURI, r.URL)
-	if !isConsistent {
-		target = requestTarget{pathAndQuery: formatURLTarget(nil, r.URL), source: editedByHandler}
-		if hasStrippedSlash(r.URL) {
-			target.strippedPrefixLength = len("/")
-		}
-		if r.RequestURI == "" {
-			target.source = builtByProgram
+// readRequestURI initializes t from r. It returns an error if the target is too long or is opaque.
+func (t *requestTarget) readRequestURI(r *http.Request) error {
+	u, requestURI := r.URL, r.RequestURI
+	if max(len(r.Host), len(requestURI)) > maxLength || sumLengths(u.Host, u.Path, u.RawQuery) > maxLength || sumLengths(u.RawPath, u.RawQuery) > maxLength {
+		return newTooLongError()
+	}
+	// httputil.ProxyRequest.SetURL clears Host, and leaves the RequestURI of another request.
+	switch t.hasRequestURI = requestURI != "" && (r.Host != "" || u.Host == ""); {
+	case !t.hasRequestURI:
+	case isAbsolutePath(requestURI) || requestURI == "*":
+		t.sentPathAndQuery = requestURI
+	case r.Method == http.MethodConnect: // it starts with an authority
+		t.sentPathAndQuery = requestURI[findAuthorityEnd(requestURI, 0):]
+	default: // anything but the absolute form was written by a handler, and has lost its path
+		if scheme, authority, rest := splitAbsoluteForm(requestURI); scheme != "" {
+			_, t.hostPort, _ = splitUserinfo(authority)
+			t.scheme, t.sentPathAndQuery = scheme, rest
 		}
 	}
-	target.host = getRequestHost(r)
-	return target
-}
-
-// parseRequestURI returns the target in requestURI, without its host. isConsistent reports
-// whether u has the same target, apart from a prefix that http.StripPrefix removed.
-func parseRequestURI(requestURI string, u *url.URL) (target requestTarget, isConsistent bool) {
-	target.origin, target.pathAndQuery = cutOrigin(requestURI)
-	path, query, hasQuery := strings.Cut(target.pathAndQuery, "?")
-	isAbsoluteForm := target.origin != ""
-	switch {
-	case query != u.RawQuery || hasQuery != hasURLQuery(u) || isAbsoluteForm != (u.Scheme != ""):
-		return target, false
-	case !isAbsoluteForm && !isAbsolutePath(path):
-		return target, path == "*" && u.Path == "*"
+	if u.Opaque != "" || t.scheme != "" && cutBeforeByte(t.hostPort, ':') == "" {
+		return newTargetError(ComponentHost, errOpaqueTarget)
 	}
-	target.strippedPrefixLength = findEscapedPathSuffix(path, u)
-	return target, target.strippedPrefixLength >= 0
+	return nil
 }
 
-// cutOrigin splits requestURI after the "scheme://authority" of the absolute form, if it has one.
-func cutOrigin(requestURI string) (origin, rest string) {
-	schemeEnd, _ := scanScheme(requestURI)
-	if schemeEnd == 0 { // in a request target, "//a" is a path
-		return "", requestURI
+// splitAbsoluteForm splits s into its scheme, its authority and the rest. If s has no scheme, rest
+// is s, since "//a" is a path in a request target.
+func splitAbsoluteForm(s string) (scheme, authority, rest string) {
+	schemeEnd, _ := scanScheme(s)
+	if schemeEnd == 0 {
+		return "", "", s
 	}
-	return splitBeforePath(requestURI, schemeEnd)
+	origin, rest := splitBeforePath(s, schemeEnd)
+	return s[:schemeEnd-len(":")], strings.TrimPrefix(origin[schemeEnd:], "//"), rest
 }
 
-// findEscapedPathSuffix returns the offset at which the suffix getEscapedPath(u) starts in path,
-// or -1 if path does not have that suffix. It does not allocate.
-func findEscapedPathSuffix(path string, u *url.URL) int {
+// compareWithURL sets the fields of t that depend on u, the URL of the request.
+func (t *requestTarget) compareWithURL(u *url.URL) {
+	if t.hasRequestURI {
+		path, query, hasQuery := strings.Cut(t.sentPathAndQuery, "?")
+		prefix, isSuffix := cutEscapedPathSuffix(path, u)
+		t.isQueryEdited = query != u.RawQuery || hasQuery != hasURLQuery(u)
+		if t.isVerbatim = isSuffix && !t.isQueryEdited; !isSuffix {
+			// An adapter may have set RequestURI from URL.RequestURI, which encodes the path again.
+			prefix, isSuffix = strings.CutSuffix(path, u.EscapedPath())
+		}
+		if t.isPathEdited = !isSuffix; isSuffix {
+			t.strippedPrefix = prefix
+			return
+		}
+	}
+	// A rootless path has lost its first "/" together with an unknown prefix.
+	path := u.Path
 	if decodesTo(u.RawPath, u.Path) {
-		if !strings.HasSuffix(path, u.RawPath) {
-			return -1
-		}
-		return len(path) - len(u.RawPath)
+		path = u.RawPath
+	}
+	if path != "" && path != "*" && !isAbsolutePath(path) {
+		t.strippedPrefix = "/"
+	}
+}
+
+// cutEscapedPathSuffix is strings.CutSuffix(path, getEscapedPath(u)), but does not allocate.
+func cutEscapedPathSuffix(path string, u *url.URL) (prefix string, found bool) {
+	switch {
+	case path == "*":
+		return "", u.Path == "*"
+	case decodesTo(u.RawPath, u.Path):
+		return strings.CutSuffix(path, u.RawPath)
 	}
 	var escape [escapeLength]byte
 	for i := len(u.Path) - 1; i >= 0; i-- {
@@ -190,19 +251,19 @@ func findEscapedPathSuffix(path string, u *url.URL) int {
 		case !netURLUnescapedPathBytes[b] && strings.HasSuffix(path, string(appendEscape(escape[:0], b))):
 			path = path[:len(path)-escapeLength]
 		default:
-			return -1
+			return "", false
 		}
 	}
-	return len(path)
+	return path, true
 }
 
-// formatURLTarget returns prefix, followed by the encoded path and the query of u. It
-// uses the spare capacity of prefix as a work buffer.
-func formatURLTarget(prefix []byte, u *url.URL) string {
-	buf := prefix
-	if hasStrippedSlash(u) {
-		buf = append(buf, '/')
+// formatPathAndQuery returns prefix, followed by the whole encoded path and the query of t, or by
+// "*". u is the URL of the request. It uses the spare capacity of prefix as a work buffer.
+func (t *requestTarget) formatPathAndQuery(prefix []byte, u *url.URL) string {
+	if t.isVerbatim {
+		return concatToString(prefix, t.sentPathAndQuery)
 	}
+	buf := append(prefix, t.strippedPrefix...)
 	if u.Path == "*" || decodesTo(u.RawPath, u.Path) {
 		buf = append(buf, getEscapedPath(u)...)
 	} else {
@@ -214,61 +275,16 @@ func formatURLTarget(prefix []byte, u *url.URL) string {
 	return concatToString(buf, u.RawQuery)
 }
 
-// hasStrippedSlash reports whether the path of u is rootless, which means that it lost
-// its first "/" together with an unknown prefix.
-func hasStrippedSlash(u *url.URL) bool {
-	path := u.Path
-	if decodesTo(u.RawPath, u.Path) {
-		path = u.RawPath
+// hasOtherURLHost reports whether a program has set the URL.Host of r, which t was read from, to
+// another host than its Host.
+func (t *requestTarget) hasOtherURLHost(r *http.Request) bool {
+	return r.URL.Host != "" && !decodesTo(getRequestHost(r), r.URL.Host) && !decodesTo(t.hostPort, r.URL.Host)
+}
+
+// addRootSlash returns pathAndQuery with "/" in place of an empty path (RFC 9112 §3.2.1).
+func addRootSlash(pathAndQuery string) string {
+	if cutBeforeByte(pathAndQuery, '?') == "" {
+		return "/" + pathAndQuery
 	}
-	return path != "" && path != "*" && !isAbsolutePath(path)
+	return pathAndQuery
 }
-
-// appendEncodedTarget appends pathAndQuery to dst with each invalid byte percent-encoded. "#"
-// is data, since a request target has no fragment.
-func appendEncodedTarget(dst []byte, pathAndQuery string, mode parseMode) []byte {
-	path := cutBeforeByte(pathAndQuery, '?')
-	return queryScanTable.appendEncoded(pathScanTable.appendEncoded(dst, path, mode), pathAndQuery[len(path):], mode)
-}
-
-// OriginalTarget returns the Host and RequestURI of r as they were before [Middleware]
-// rewrote them, without any userinfo. Use it to verify a signed URL, and never to route
-// or to authorize by path.
-//
-// It also works on a clone of that request. A subrequest that only inherits the context
-// gets its own Host and RequestURI.
-func OriginalTarget(r *http.Request) (host, requestURI string) {
-	if c, ok := r.Context().Value(originalTargetKey{}).(*originalTargetContext); ok && r.RequestURI == c.copyRequestURI {
-		if r.Host != c.copyHost { // later code replaced it, as from X-Forwarded-Host
-			return r.Host, c.originalRequestURI
-		}
-		return c.originalHost, c.originalRequestURI
-	}
-	origin, rest := cutOrigin(r.RequestURI)
-	scheme, authority, _ := strings.Cut(origin, "://")
-	if _, hostPort, hasUserinfo := splitUserinfo(authority); hasUserinfo {
-		return r.Host, scheme + "://" + hostPort + rest
-	}
-	return r.Host, r.RequestURI
-}
-
-// An originalTargetContext is the context of a copied request. It records the target
-// before and after the copy was edited. It must not refer to the request, since a
-// handler may retain the context after the request has ended.
-type originalTargetContext struct {
-	context.Context
-	originalHost, originalRequestURI string
-	copyHost, copyRequestURI         string
-}
-
-type originalTargetKey struct{}
-
-func (c *originalTargetContext) Value(key any) any {
-	if key == (originalTargetKey{}) {
-		return c
-	}
-	return c.Context.Value(key)
-}
-
-// String prevents fmt from printing the targets, which may contain secrets.
-func (c *originalTargetContext) String() string { return "uriref.Middleware" }

@@ -1,66 +1,185 @@
 package uriref
 
 import (
-	"context"
-	"crypto/hmac"
-	"crypto/sha256"
+	"bufio"
+	"cmp"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/cgi"
 	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
 )
 
-func TestReadRequestTarget(t *testing.T) {
-	newEditedRequest := func(requestURI string, edit func(*url.URL)) *http.Request {
-		r := httptest.NewRequest("OPTIONS", requestURI, nil)
-		edit(r.URL)
-		return r
+func TestParseRequestOfEditedRequest(t *testing.T) {
+	setPath := func(path string) func(*http.Request) { return func(r *http.Request) { r.URL.Path = path } }
+	setOrigin := func(scheme, host string) func(*http.Request) {
+		return func(r *http.Request) { r.URL.Scheme, r.URL.Host = scheme, host }
 	}
-	newClientRequest := func(address, host string) *http.Request {
-		r, _ := http.NewRequest("GET", address, nil)
-		r.Host = host
-		return r
-	}
-	setPath := func(setPath string) func(*url.URL) { return func(u *url.URL) { u.Path = setPath } }
-	const host = "example.com"
 	for name, c := range map[string]struct {
-		r        *http.Request
-		expected requestTarget
+		requestURI    string
+		editRequest   func(*http.Request)
+		expected      string
+		expectedError error
 	}{
-		"a client's path":     {newEditedRequest("/a?", setPath("/a")), requestTarget{"", host, "/a?", 0, sentByClient}},
-		"a client's URL":      {newEditedRequest("http://%C3%A9?a", setPath("")), requestTarget{"http://%C3%A9", "%C3%A9", "?a", 0, sentByClient}},
-		"a client's asterisk": {newEditedRequest("*", setPath("*")), requestTarget{"", host, "*", 0, sentByClient}},
-		"a stripped prefix":   {newEditedRequest("/a/b%20c", setPath("/b c")), requestTarget{"", host, "/a/b%20c", 2, sentByClient}},
-		"a stale RawPath":     {newEditedRequest("/a", func(u *url.URL) { u.RawPath = "/%62" }), requestTarget{"", host, "/a", 0, sentByClient}},
+		"a stripped prefix":        {"/a/b%20c", setPath("/b c"), "http://example.com/a/b%20c", nil},
+		"a stripped asterisk":      {"/%2A", setPath("*"), "http://example.com/%2A", nil},
+		"a stale RawPath":          {"/a", func(r *http.Request) { r.URL.RawPath = "/%62" }, "http://example.com/a", nil},
+		"a prefix and a new query": {"/ann/a%20b?c;d", func(r *http.Request) { r.URL.Path, r.URL.RawQuery = "/a b", "c&d" }, "http://example.com/ann/a%20b?c&d", nil},
+		"a removed ?":              {"/?", func(r *http.Request) { r.URL.ForceQuery = false }, "http://example.com/", nil},
+		"a removed origin":         {"http://b/a", setOrigin("", ""), "http://b/a", nil},
+		"a forwarded scheme":       {"/a", setOrigin("https", ""), "https://example.com/a", nil},
+		"an adapter's origin":      {"/a", setOrigin("https", "example.com"), "https://example.com/a", nil},
+		"a client's scheme":        {"HTTPS://b/a", func(r *http.Request) { r.TLS = nil }, "http://b/a", nil},
+		"a replaced scheme":        {"http://b/a", setOrigin("https", "b"), "https://b/a", nil},
+		"a forwarded host":         {"http://u@b/a", func(r *http.Request) { r.Host = "c" }, "http://c/a", nil},
+		"a cleared Host":           {"/ann/a", func(r *http.Request) { r.Host, r.URL = "", &url.URL{Scheme: "https", Host: "b", Path: "/a"} }, "https://b/a", nil},
 
-		"a program's URL":      {newClientRequest("http://é/a?", ""), requestTarget{"", "%C3%A9", "/a?", 0, builtByProgram}},
-		"a program's own host": {newClientRequest("http://a", "b"), requestTarget{"", "b", "", 0, builtByProgram}},
-		"a program's path":     {newClientRequest("a", "é"), requestTarget{"", "é", "/a", 1, builtByProgram}},
-		"no scheme":            {newClientRequest("//a/b", ""), requestTarget{"", "", "/b", 0, builtByProgram}},
-
-		"an edited path":        {newEditedRequest("/a", setPath("/b")), requestTarget{"", host, "/b", 0, editedByHandler}},
-		"an edited escape":      {newEditedRequest("/%20", setPath("/<")), requestTarget{"", host, "/%3C", 0, editedByHandler}},
-		"an edited first digit": {newEditedRequest("/%7C", setPath("/<")), requestTarget{"", host, "/%3C", 0, editedByHandler}},
-		"an edited last digit":  {newEditedRequest("/%3E", setPath("/<")), requestTarget{"", host, "/%3C", 0, editedByHandler}},
-		"a new escape":          {newEditedRequest("/a3C", setPath("/<")), requestTarget{"", host, "/%3C", 0, editedByHandler}},
-		"an edited RawPath":     {newEditedRequest("/a/b:c", func(u *url.URL) { u.Path, u.RawPath = "/b:c", "/b%3Ac" }), requestTarget{"", host, "/b%3Ac", 0, editedByHandler}},
-		"a removed RawPath":     {newEditedRequest("/(", func(u *url.URL) { u.RawPath = "" }), requestTarget{"", host, "/%28", 0, editedByHandler}},
-		"a longer path":         {newEditedRequest("/a", setPath("/b/a")), requestTarget{"", host, "/b/a", 0, editedByHandler}},
-		"an edited asterisk":    {newEditedRequest("*", setPath("/")), requestTarget{"", host, "/", 0, editedByHandler}},
-		"a new asterisk":        {newEditedRequest("/a", setPath("*")), requestTarget{"", host, "*", 0, editedByHandler}},
-		"an edited query":       {newEditedRequest("/?a", func(u *url.URL) { u.RawQuery = "b" }), requestTarget{"", host, "/?b", 0, editedByHandler}},
-		"a removed ?":           {newEditedRequest("/?", func(u *url.URL) { u.ForceQuery = false }), requestTarget{"", host, "/", 0, editedByHandler}},
-		"an added origin":       {newEditedRequest("/", func(u *url.URL) { u.Scheme, u.Host = "http", "b" }), requestTarget{"", host, "/", 0, editedByHandler}},
-		"a removed origin":      {newEditedRequest("http://b/", func(u *url.URL) { u.Scheme, u.Host = "", "" }), requestTarget{"", "b", "/", 0, editedByHandler}},
-		"a rootless target":     {&http.Request{RequestURI: "a", URL: &url.URL{Path: "*"}}, requestTarget{"", "", "*", 0, editedByHandler}},
+		"another URL.Host":          {"/a", setOrigin("http", "b"), "", errOutgoingRequest},
+		"a replaced URL.Host":       {"http://b/a", setOrigin("http", "c"), "", errOutgoingRequest},
+		"an unknown scheme":         {"/a", setOrigin("wss", ""), "", errInvalidRequestScheme},
+		"another path":              {"/a", setPath("/b"), "", errTargetPathEdited},
+		"a longer path":             {"/a", setPath("/b/a"), "", errTargetPathEdited},
+		"another escape":            {"/%20", setPath("/<"), "", errTargetPathEdited},
+		"another first digit":       {"/%7C", setPath("/<"), "", errTargetPathEdited},
+		"another last digit":        {"/%3E", setPath("/<"), "", errTargetPathEdited},
+		"a new escape":              {"/a3C", setPath("/<"), "", errTargetPathEdited},
+		"another RawPath":           {"/a/b:c", func(r *http.Request) { r.URL.Path, r.URL.RawPath = "/b:c", "/b%3Ac" }, "", errTargetPathEdited},
+		"a removed RawPath":         {"/a%2Fb", func(r *http.Request) { r.URL.RawPath = "" }, "", errTargetPathEdited},
+		"a replaced asterisk":       {"*", setPath("/"), "", errTargetPathEdited},
+		"a rootless RequestURI":     {"/a/.other.example", func(r *http.Request) { r.RequestURI, r.URL.Path = ".other.example", ".other.example" }, "", errTargetPathEdited},
+		"a new asterisk":            {"/a", setPath("*"), "", errTargetHasNoPath},
+		"a dot segment in a prefix": {"/a/../b", setPath("/b"), "", errTargetHasDotSegment},
 	} {
-		if actual := readRequestTarget(c.r); actual != c.expected {
-			t.Errorf("%s: got %+v, expected %+v", name, actual, c.expected)
+		r := httptest.NewRequest("OPTIONS", c.requestURI, nil)
+		c.editRequest(r)
+		if actual, err := ParseRequest(r, ""); actual.String() != c.expected || !errors.Is(err, c.expectedError) {
+			t.Errorf("%s: got %q, %v; expected %q, %v", name, actual, err, c.expected, c.expectedError)
 		}
+	}
+}
+
+func TestParseRequestErrorNamesCause(t *testing.T) {
+	for target, expected := range map[string]error{
+		"/a/.": errTargetHasDotSegment, "/%2E./a|": errTargetHasDotSegment, "/é%2fb": errTargetLosesSlash, "/a%2Fb|": errTargetLosesSlash,
+		"/a#": errTargetHasFragment, "/?a#": errTargetHasFragment, "/?a=%4": errInvalidEscape, "/?é%": errInvalidEscape,
+	} {
+		_, err := ParseRequest(httptest.NewRequest("GET", target, nil), "")
+		isAmbiguous := expected == errTargetHasDotSegment || expected == errTargetLosesSlash
+		if !errors.Is(asParseError(t, err), expected) || errors.Is(err, ErrAmbiguousPath) != isAmbiguous {
+			t.Errorf("%q: got %v, expected %v", target, err, expected)
+		}
+	}
+}
+
+// readServerRequest returns the request as net/http reads it, or nil if net/http rejects it.
+func readServerRequest(method, target, host string) *http.Request {
+	r, _ := http.ReadRequest(bufio.NewReader(strings.NewReader(formatRequest(method, target, host))))
+	return r
+}
+
+// requestBuilders build a GET over TLS, as each kind of server does.
+var requestBuilders = map[string]func(target, host string) *http.Request{
+	"net/http": func(target, host string) *http.Request {
+		r := readServerRequest("GET", target, host)
+		r.TLS = &tls.ConnectionState{}
+		return r
+	},
+	"forwarded headers": func(target, host string) *http.Request {
+		r := readServerRequest("GET", target, "backend")
+		r.URL.Scheme, r.Host = "https", host
+		return r
+	},
+	"CGI": func(target, host string) *http.Request {
+		r, _ := cgi.RequestFromMap(map[string]string{"REQUEST_METHOD": "GET", "SERVER_PROTOCOL": "HTTP/1.1", "HTTPS": "on", "HTTP_HOST": host, "REQUEST_URI": target})
+		return r
+	},
+	"NewRequest": func(target, host string) *http.Request {
+		r, _ := http.NewRequest("GET", "https://"+host+target, nil)
+		return r
+	},
+	"NewRequest with RequestURI": func(target, host string) *http.Request {
+		r, _ := http.NewRequest("GET", "https://"+host+target, nil)
+		r.RequestURI = r.URL.RequestURI()
+		return r
+	},
+}
+
+func TestRequestHasOneTargetUnderEveryServer(t *testing.T) {
+	g, statusCounts := newGenerator(31), map[int]int{}
+	for range getIterationCount(5000) {
+		target, _ := g.generateRequest()
+		host, opts := g.pickOne("h", "H.:443", "h:80", "[0::1]", "%C3%A9"), decodeOptionBits(uint8(g.IntN(256)&g.IntN(256)))
+		if !isAbsolutePath(target) || strings.ContainsAny(target, "#\r\n") || readServerRequest("GET", target, host) == nil {
+			continue // url.Parse removes a fragment before any handler runs
+		}
+		describeResults := func(r *http.Request) string {
+			w := httptest.NewRecorder()
+			fmt.Fprintln(w.Body, fmt.Sprint(ParseRequest(r, "")))
+			Middleware(opts)(http.HandlerFunc(func(_ http.ResponseWriter, received *http.Request) {
+				key, err := ParseRequest(received, "")
+				if err != nil || key != key.Canonical() || received.URL.Scheme != r.URL.Scheme || (received.URL.Host == "") != (r.URL.Host == "") {
+					t.Fatalf("%q at %q: the handler received %q, with the key %q, %v", target, host, received.URL, key, err)
+				}
+				if _, original := OriginalTarget(received); original != cmp.Or(r.RequestURI, target) {
+					t.Fatalf("%q: OriginalTarget gives %q", target, original)
+				}
+				fmt.Fprintln(w, key, received.Host, received.RequestURI, received.URL.RequestURI())
+			})).ServeHTTP(w, r)
+			statusCounts[w.Code]++
+			return fmt.Sprint(w.Code, w.Header().Get("Location"), w.Body)
+		}
+		expected := describeResults(requestBuilders["net/http"](target, host))
+		for name, buildRequest := range requestBuilders {
+			r := buildRequest(target, host)
+			if opts.Redirect && r.RequestURI != "" && r.RequestURI != target || r.RequestURI != "" && r.RequestURI != target && strings.HasPrefix(target, "/.//") {
+				continue // the server has discarded the encoding that decides whether to redirect
+			}
+			if actual := describeResults(r); actual != expected {
+				t.Fatalf("%q at %q under %+v: %s gives %q, and net/http gives %q", target, host, opts, name, actual, expected)
+			}
+		}
+	}
+	if len(statusCounts) != 4 {
+		t.Errorf("expected the statuses 200, 307, 308 and 400, got %v", statusCounts)
+	}
+}
+
+func TestParseRequestKeyDeterminesResponse(t *testing.T) {
+	mux := http.NewServeMux()
+	for _, pattern := range []string{"/", "/a/{x}", "/{x}", "/{x}/{y}/{rest...}"} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprintf(w, "%q %q %q %q %q", r.Pattern, r.PathValue("x"), r.PathValue("y"), r.PathValue("rest"), r.URL.Query())
+		})
+	}
+	type entry struct{ target, response string }
+	g, cache, hitCount := newGenerator(32), map[Reference]entry{}, 0
+	for range getIterationCount(60000) {
+		target := "/" + g.joinRandom(4, "a", "%61", "/", "/", "%2F", ".", "%2e", "|", "%7C", "[", "%5B", "é", "%C3%A9", "\xff", "%FF", "#", "%23") +
+			g.joinRandom(1, "?q="+g.joinRandom(2, "%", "%25", "|", "%7C", "#", "%23", ";", "%3B", "1"))
+		r, w := readServerRequest("GET", target, "h"), httptest.NewRecorder()
+		key, err := ParseRequest(r, "")
+		if err != nil {
+			continue
+		}
+		if assertEqualsParsed(t, key); slowDecode(key.Canonical().Path()) != r.URL.Path {
+			t.Fatalf("%q: the key %q identifies another path than %q", target, key, r.URL.Path)
+		}
+		mux.ServeHTTP(w, r)
+		current := entry{target, fmt.Sprint(w.Code, includeIf(w.Code == http.StatusOK, w.Body.String()))}
+		if cached, ok := cache[key]; ok && cached.target != target {
+			if hitCount++; cached.response != current.response {
+				t.Fatalf("%q and %q have the key %q", cached, current, key)
+			}
+		}
+		cache[key] = current
+	}
+	if hitCount < 100 {
+		t.Errorf("only %d requests shared a key with another target", hitCount)
 	}
 }
 
@@ -82,7 +201,8 @@ func TestParseRequestCases(t *testing.T) {
 		Out                  *string
 	}
 	for _, c := range append(readCases[targetCase](t, "target.jsonl"), []targetCase{
-		{"/%7e/../é\xff?é%#", "[::1]:80", "HTTPS", new("https://[::1]:80/%7e/../é%FF?é%25%23")},
+		{"/%7e/..%2F[]?é\xff", "[::1]:80", "HTTPS", new("https://[::1]:80/%7e/..%2F%5B%5D?é%FF")},
+		{"/é\xff?%2F", "h", "", new("http://h/é%FF?%2F")},
 		{"http://%C3%A9?a", "h", "", new("http://%C3%A9?a")},
 		{"/", ":8080", "", nil},
 		{"/", "h:x", "", nil},
@@ -128,15 +248,17 @@ func TestParseRequestOverHTTP1AndHTTP2(t *testing.T) {
 func TestParseRequestOfClientRequest(t *testing.T) {
 	for _, c := range []struct{ address, host, scheme, expected string }{ // an empty expected value means an error
 		{"HTTPS://ann:pw@h:8/a%20b?c#d", "", "", "https://h:8/a%20b?c"},
-		{"https://h/a%2fb|?", "Virtual.example", "http", "http://Virtual.example/a%2fb%7C?"},
+		{"https://h/a%2fb?|", "h", "http", "http://h/a%2fb?%7C"},
+		{"https://h/", "virtual.example", "", ""},
+		{"//h/a", "", "", "http://h/a"},
 		{"http://é", "", "", "http://%C3%A9"},
 		{"a", "h", "", "http://h/a"},
 		{"%2Fa", "h", "", "http://h/%2Fa"},
 		{"*", "h", "", ""},
 		{"/a", "", "", ""},
 		{"ftp://h/", "", "", ""},
-		{"http://h/", "g/a", "", ""},
-		{"http://h/", "u@g", "", ""},
+		{"/", "g/a", "", ""},
+		{"/", "u@g", "", ""},
 		{"http://[fe80::1%25en0]/", "", "", ""},
 	} {
 		actual, err := ParseRequest(&http.Request{URL: mustParseURL(t, c.address), Host: c.host}, c.scheme)
@@ -158,56 +280,6 @@ func TestParseRequestAllocatesOnce(t *testing.T) {
 			clientRequest := &http.Request{URL: serverRequest.URL, Host: serverRequest.Host}
 			for _, r := range []*http.Request{serverRequest, clientRequest} {
 				assertAllocationCount(t, prefix+target, 1, func() { _, _ = ParseRequest(r, "HTTPS") })
-			}
-		}
-	}
-}
-
-func TestOriginalTargetVerifiesSignedURL(t *testing.T) {
-	computeSignature := func(host, target string) string {
-		mac := hmac.New(sha256.New, []byte("test key"))
-		fmt.Fprintln(mac, host, target)
-		return fmt.Sprintf("%x", mac.Sum(nil))
-	}
-	normalize := Middleware(allowAll)
-	server := startServer(t, normalize(Middleware(MiddlewareOptions{MergeSlashes: true})(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		host, target := OriginalTarget(r)
-		if signed, signature, _ := strings.Cut(target, "&sig="); signature != computeSignature(host, signed) {
-			w.WriteHeader(http.StatusForbidden)
-		}
-		echoHandler(w, r)
-	}))))
-	signature := "&sig=" + computeSignature("H:80", "/%7ea//b?k=%2f")
-	assertServed(t, server.sendGet("/%7ea//b?k=%2f"+signature, "H:80"), "/~a/b?k=%2F"+signature, "h")
-	if actual := server.sendGet("/~a//b?k=%2f"+signature, "H:80"); actual.status != http.StatusForbidden {
-		t.Errorf("an equivalent target gives status %d", actual.status)
-	}
-}
-
-func TestOriginalTargetOfDerivedRequests(t *testing.T) {
-	for _, host := range []string{"a.example", "A.example"} {
-		for _, target := range []string{"/batch?sig=1", "/%62atch?sig=1"} {
-			var served *http.Request
-			outer := httptest.NewRequest("GET", target, nil)
-			outer.Host = host
-			Middleware(MiddlewareOptions{})(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { served = r })).ServeHTTP(nil, outer)
-
-			subrequest := httptest.NewRequestWithContext(served.Context(), "GET", "/file", nil)
-			subrequest.Host = served.Host
-			retargeted, forwarded := served.Clone(served.Context()), served.Clone(served.Context())
-			retargeted.RequestURI, forwarded.Host = "/file", "b.example"
-			for name, c := range map[string]struct {
-				request                   *http.Request
-				expectedHost, expectedURI string
-			}{
-				"clone":                       {served.Clone(context.WithoutCancel(served.Context())), host, target},
-				"subrequest":                  {subrequest, "a.example", "/file"},
-				"clone with a new RequestURI": {retargeted, "a.example", "/file"},
-				"clone with a new Host":       {forwarded, "b.example", target},
-			} {
-				if actualHost, actualURI := OriginalTarget(c.request); actualHost != c.expectedHost || actualURI != c.expectedURI {
-					t.Errorf("%s of %q at %q: got %q at %q, expected %q at %q", name, target, host, actualURI, actualHost, c.expectedURI, c.expectedHost)
-				}
 			}
 		}
 	}

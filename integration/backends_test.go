@@ -3,6 +3,7 @@ package integration
 // This file starts real file servers on loopback, in a temporary directory.
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,6 +20,13 @@ import (
 type backend func(t *testing.T, dir string) string
 
 var backends = map[string]backend{"FileServer": startFileServer, "nginx": startNginx, "Tomcat": startTomcat}
+
+func assertNoError(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
 
 func writeFile(t *testing.T, name, content string) {
 	t.Helper()
@@ -90,7 +98,10 @@ func startFileServer(t *testing.T, dir string) string {
 	return server.Listener.Addr().String()
 }
 
-func startNginx(t *testing.T, dir string) string {
+func startNginx(t *testing.T, dir string) string { return startNginxServer(t, dir, "root www;") }
+
+// startNginxServer starts nginx in dir, with the given directives in its server block.
+func startNginxServer(t *testing.T, dir, directives string) string {
 	nginx, port := findProgram(t, "nginx-light", "nginx", "/usr/sbin/nginx"), findFreePort(t)
 	writeFile(t, filepath.Join(dir, "nginx.conf"), fmt.Sprintf(`
 		daemon off; master_process off; pid nginx.pid; error_log stderr crit;
@@ -98,8 +109,8 @@ func startNginx(t *testing.T, dir string) string {
 		http {
 			access_log off;
 			client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
-			server { listen 127.0.0.1:%d; root www; }
-		}`, port))
+			server { listen 127.0.0.1:%d; %s }
+		}`, port, directives))
 	return startProcess(t, port, nginx, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
 }
 

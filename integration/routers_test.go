@@ -61,13 +61,13 @@ func TestMiddlewareWrapsRouters(t *testing.T) {
 		"gin": normalizingMiddleware(engine), "echo": normalizingMiddleware(newEcho()), "gorilla/mux": normalizingMiddleware(gorillaRouter),
 	} {
 		for target, expected := range map[string]string{
-			"/pub/%2e%2e/admin/a": "admin /admin/a", "/%61dmin/a": "admin /admin/a", "/admin/../pub/a|b": "pub /pub/a|b",
+			"/%61dmin/a": "admin /admin/a", "/%70ub/a|b": "pub /pub/a|b",
 		} {
 			if actual := recordResponse(handler, target).Body.String(); actual != expected {
 				t.Errorf("%s: %q reaches %q, expected %q", name, target, actual, expected)
 			}
 		}
-		for target, expected := range map[string]int{"//admin/a": 307, "/admin%2Fa": 400, "/pub/..;/admin/a": 400} {
+		for target, expected := range map[string]int{"//admin/a": 307, "/pub/%2e%2e/admin/a": 307, "/admin%2Fa": 400, "/pub/..;/admin/a": 400} {
 			if actual := recordResponse(handler, target).Code; actual != expected {
 				t.Errorf("%s: %q gives status %d, expected %d", name, target, actual, expected)
 			}
@@ -81,7 +81,7 @@ func TestEchoRoutesByTheRawPathUnderUseAndPre(t *testing.T) {
 	withUse.Use(echo.WrapMiddleware(normalizingMiddleware))
 	withPre.Pre(echo.WrapMiddleware(normalizingMiddleware))
 	for method, router := range map[string]http.Handler{"Use": withUse, "Pre": withPre} {
-		if actual := recordResponse(router, "/admin/../pub/a").Body.String(); actual == "pub /pub/a" {
+		if actual := recordResponse(router, "/%70ub/a").Body.String(); actual == "pub /pub/a" {
 			t.Errorf("under %s, echo now routes by the normal path, so the manual is out of date", method)
 		}
 	}
@@ -89,7 +89,7 @@ func TestEchoRoutesByTheRawPathUnderUseAndPre(t *testing.T) {
 
 func TestMiddlewareInsideChiRoute(t *testing.T) {
 	router := chi.NewRouter()
-	router.With(normalizingMiddleware).Handle("/admin/*", newRouteHandler("admin"))
+	router.With(uriref.Middleware(uriref.MiddlewareOptions{RemoveDotSegments: true})).Handle("/admin/*", newRouteHandler("admin"))
 	if w := recordResponse(router, "/admin/../x"); w.Code != 307 || w.Header().Get("Location") != "/x" {
 		t.Errorf("status %d, %q", w.Code, w.Body)
 	}

@@ -1,7 +1,7 @@
 // Server shows what a handler sees behind uriref.Middleware.
 //
 //	go run ./examples/server [flags]
-//	curl --path-as-is 'http://127.0.0.1:8080/pub/%2e%2e/%61dmin?q=a|b'
+//	curl --location --path-as-is 'http://127.0.0.1:8080/pub/%2e%2e/%61dmin?q=a|b'
 //
 // Each option of the middleware has a flag; -help lists them. It listens on
 // loopback only.
@@ -28,7 +28,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("Try: curl --path-as-is 'http://%s/pub/%%2e%%2e/%%61dmin?q=a|b'\n", listener.Addr())
+	fmt.Printf("Try: curl --location --path-as-is 'http://%s/pub/%%2e%%2e/%%61dmin?q=a|b'\n", listener.Addr())
 	server := http.Server{Handler: uriref.Middleware(*opts)(http.HandlerFunc(writeRequestFields)), ReadHeaderTimeout: 10 * time.Second}
 	log.Fatal(server.Serve(listener))
 }
@@ -40,6 +40,7 @@ func registerOptionFlags(flags *flag.FlagSet) *uriref.MiddlewareOptions {
 	opts := &uriref.MiddlewareOptions{MapRegName: relaxed.ASCIIMapper()}
 	flags.BoolVar(&opts.Redirect, "redirect", false, "respond with 308 instead of rewriting")
 	flags.BoolVar(&opts.MergeSlashes, "merge-slashes", false, `rewrite "//" in a path to "/", with no redirect`)
+	flags.BoolVar(&opts.RemoveDotSegments, "remove-dot-segments", false, `remove "." and ".." from a path, with no redirect`)
 	flags.BoolVar(&opts.AllowEmptySegments, "allow-empty-segments", false, `allow "//" in a path`)
 	flags.BoolVar(&opts.AllowEncodedSlashes, "allow-encoded-slashes", false, "allow %2F and %5C in a path")
 	flags.BoolVar(&opts.AllowPathParams, "allow-path-params", false, `allow ";" in a path`)

@@ -12,8 +12,8 @@ import (
 
 func TestWriteRequestFields(t *testing.T) {
 	w := httptest.NewRecorder()
-	uriref.Middleware(uriref.MiddlewareOptions{})(http.HandlerFunc(writeRequestFields)).ServeHTTP(w, httptest.NewRequest("GET", "/pub/%2e%2e/<b>", nil))
-	for _, expected := range []string{`original      "/pub/%2e%2e/<b>"`, `RequestURI    "/%3Cb%3E"`, `URL.Path      "/<b>"`} {
+	uriref.Middleware(uriref.MiddlewareOptions{})(http.HandlerFunc(writeRequestFields)).ServeHTTP(w, httptest.NewRequest("GET", "/%70ub/<b>", nil))
+	for _, expected := range []string{`original      "/%70ub/<b>"`, `RequestURI    "/pub/%3Cb%3E"`, `URL.Path      "/pub/<b>"`} {
 		if !strings.Contains(w.Body.String(), expected) {
 			t.Errorf("the body does not contain %s:\n%s", expected, w.Body)
 		}
@@ -30,6 +30,7 @@ func TestRegisterOptionFlags(t *testing.T) {
 	}{
 		{"-redirect", "/%61", 200, 308},
 		{"-merge-slashes", "//a", 307, 200},
+		{"-remove-dot-segments", "/a/../b", 307, 200},
 		{"-allow-empty-segments", "//a", 307, 200},
 		{"-allow-encoded-slashes", "/a%2Fb", 400, 200},
 		{"-allow-path-params", "/a;b/c", 400, 200},
