@@ -3,17 +3,19 @@ package uriref
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // This file parses web addresses as people type or paste them.
 
 const (
 	errInvalidDefaultScheme constantError = `expected "http", "https", "ws", "wss" or "ftp"`
-	errMissingColon         constantError = `missing colon; write "://" after the scheme`
+	errMistypedScheme       constantError = `the host has no "." and looks like a mistyped or repeated scheme; write one scheme, followed by "://"`
 	errNonSpecialScheme     constantError = `the text before ":" is not http, https, ws, wss or ftp, nor a host with a port`
 	errAddressHasUserinfo   constantError = `"@" before the path requires a scheme, since the text may be an email address`
 	errAddressIsPath        constantError = "the host is missing, and the text starts with a path, a query or a fragment"
 	errAddressHasSeparator  constantError = "tab or line break inside the text; expected exactly one address"
+	errAddressHasSecondURL  constantError = `white space before a scheme and "://" starts another address; expected exactly one address`
 	errAddressHasComment    constantError = `white space before "#" starts a comment; expected exactly one address`
 )
 
@@ -30,10 +32,12 @@ const (
 // Ambiguous text gives a [*ParseError] whose Offset is in text:
 //
 //   - any other scheme, as in "file:/a", "htps:/h" or "<https://h>";
-//   - a scheme without its colon, as in "https//h";
+//   - a mistyped or repeated scheme, as in "htps//h" or "https://https://h";
+//   - punctuation in the host, other than "-", "." and "_", as in "example.com,";
 //   - with no scheme, an "@" before the path, as in "ann@example.com";
 //   - a path with no host, as in "/a", "./a" or "?q";
-//   - a tab or line break inside the text, or a comment, as in "example.com # title".
+//   - more than an address: a tab or line break inside the text, a comment, as in
+//     "example.com # title", or a second URL after white space.
 func ParseAddress(text, defaultScheme string) (Reference, error) {
 	scheme := lookupScheme(defaultScheme)
 	switch {
@@ -49,7 +53,13 @@ func ParseAddress(text, defaultScheme string) (Reference, error) {
 		return Reference{}, remapErrorOffset(err, func(e ParseError) int { return e.Offset + len(text) - len(address) })
 	}
 	r, err := Reference{}.ResolveLink(href)
-	return r, remapErrorOffset(err, func(e ParseError) int { return e.Offset + len(text) - len(href) })
+	if err == nil {
+		err = checkTypedAuthority(href)
+	}
+	if err != nil {
+		return Reference{}, remapErrorOffset(err, func(e ParseError) int { return e.Offset + len(text) - len(href) })
+	}
+	return r, nil
 }
 
 // isAddressTrimRune reports whether ParseAddress trims r. The format characters above
@@ -74,8 +84,6 @@ func completeAddress(address string, defaultScheme schemeID) (href string, err e
 		return "", &ParseError{0, ComponentScheme, errNonSpecialScheme}
 	case hasScheme:
 		return address, nil
-	case hasDoubleSlash && lookupScheme(schemeName).hasRule(isSpecial):
-		return "", &ParseError{len(schemeName), ComponentScheme, errMissingColon}
 	}
 
 	rest := strings.TrimPrefix(address, "//")
@@ -88,15 +96,23 @@ func completeAddress(address string, defaultScheme schemeID) (href string, err e
 	return defaultScheme.getName() + "://" + rest, nil
 }
 
-// nonSeparatorStartBytes contains the bytes that cannot start a tab or a line break.
-var nonSeparatorStartBytes = newComplementByteSet("\t\n\v\f\r\xC2\xE2")
+// nonSpaceStartBytes contains the bytes that cannot start a white space character in UTF-8.
+var nonSpaceStartBytes = newComplementByteSet(" \t\n\v\f\r\xC2\xE1\xE2\xE3")
 
-// checkSingleAddress returns an error if address continues with another field, another
-// line or a comment.
+// checkSingleAddress returns an error if address continues with another field, another line,
+// another URL or a comment.
 func checkSingleAddress(address string) error {
-	start := nonSeparatorStartBytes.findSpanEnd(address, 0)
-	if i := strings.IndexAny(address[start:], "\t\n\v\f\r\u0085\u2028\u2029"); i >= 0 {
-		return &ParseError{Offset: start + i, Err: errAddressHasSeparator}
+	for i := nonSpaceStartBytes.findSpanEnd(address, 0); i < len(address); i = nonSpaceStartBytes.findSpanEnd(address, i+1) {
+		r, size := utf8.DecodeRuneInString(address[i:])
+		if !unicode.IsSpace(r) {
+			continue
+		}
+		if !unicode.Is(unicode.Zs, r) {
+			return &ParseError{Offset: i, Err: errAddressHasSeparator}
+		}
+		if scheme, rest := cutScheme(address[i+size:]); scheme != noScheme && strings.HasPrefix(rest, "//") {
+			return &ParseError{Offset: len(strings.TrimRightFunc(address[:i], unicode.IsSpace)), Err: errAddressHasSecondURL}
+		}
 	}
 	if beforeFragment, _, hasFragment := strings.Cut(address, "#"); hasFragment {
 		if end := len(strings.TrimRightFunc(beforeFragment, unicode.IsSpace)); end < len(beforeFragment) {
@@ -104,4 +120,39 @@ func checkSingleAddress(address string) error {
 		}
 	}
 	return nil
+}
+
+// checkTypedAuthority returns an error if the host of href, an absolute link that browsers accept,
+// is probably not the one that was intended.
+func checkTypedAuthority(href string) error {
+	var link whatwgURL
+	link.splitText(href, noScheme)
+	authority := href[link.authorityStart:link.pathStart]
+	_, hostPort, _ := splitUserinfo(authority)
+	host, port, isPortPresent := splitHostPort(hostPort)
+	hostStart, slashCount := link.pathStart-len(hostPort), slashBytes.findSpanEnd(link.path, 0)
+	switch {
+	case strings.HasPrefix(host, "["):
+		return nil
+	case !strings.Contains(authority, ".") && port == "" && (slashCount >= len("//") || isPortPresent && slashCount > 0):
+		return &ParseError{hostStart + len(host), ComponentScheme, errMistypedScheme}
+	}
+	decodedHost := decodeEscapes(host)
+	if offset, r := findMappedRune(decodedHost, isHostPunctuation); offset >= 0 {
+		return &ParseError{hostStart + findUnrepairedOffset(host, decodedHost, offset), ComponentHost, hostPunctuationError(r)}
+	}
+	return nil
+}
+
+// isHostPunctuation reports whether r, which must not be an ASCII letter or digit, "-" or ".", is
+// punctuation that no host name has. IDNA2008 allows five such characters (RFC 5892 §2.6).
+func isHostPunctuation(r rune) bool {
+	return r != '_' && (r < utf8.RuneSelf || unicode.IsPunct(r) && !strings.ContainsRune("\u00B7\u05F3\u05F4\u0F0B\u30FB", r))
+}
+
+// A hostPunctuationError reports a character for which isHostPunctuation is true.
+type hostPunctuationError rune
+
+func (e hostPunctuationError) Error() string {
+	return quoteRune(rune(e)) + " is punctuation, which is not part of a host name; expected only an address"
 }

@@ -33,13 +33,13 @@ func (r Reference) LogValue() slog.Value { return slog.StringValue(r.Redacted())
 //   - the value of each parameter whose decoded name is not in show;
 //   - the fragment;
 //   - all remaining text, if the end of a secret is ambiguous, as in "db;password=a;b"
-//     or "postgres://ann:p/w@db".
+//     or "postgres://ann:p/w@db", or base64 with a "/" before an "@".
 //
 // Control characters are percent-encoded, so text cannot add a line to a log.
 //
-// Redact cannot detect a short or regular token, a token in the position of a host or
-// a scheme, a password that parses as a port and a path ("http://ann:42/pw@h"), or a
-// password that no "@" follows.
+// Redact cannot detect a short or regular token, a token in the position of a host, a
+// password that parses as a port and a path ("http://ann:42/pw@h"), or a password that
+// no "@" follows.
 //
 // The result may not parse. If text needs no change, Redact returns it, and does not
 // allocate unless it is longer than a few kilobytes.
@@ -50,7 +50,6 @@ func Redact(text string, show ...string) string {
 // appendRedacted appends text to dst with its secrets replaced by redactionMarker.
 func appendRedacted(dst []byte, text string, show []string) []byte {
 	scheme, rest, hasAuthority := cutSchemePrefix(text)
-	dst = append(dst, text[:len(text)-len(rest)]...)
 
 	// Without an authority, any "@" may end a password, as in "ann:p/w@tcp(db)/app".
 	var authority, credentials string
@@ -58,9 +57,13 @@ func appendRedacted(dst []byte, text string, show []string) []byte {
 		authority = rest[:findAuthorityEnd(rest, 0)]
 		credentials = getCredentials(authority)
 	} else if findAuthorityEnd(text, 0) > 0 && !scheme.hasRule(atSignIsLiteral) {
+		if isPossibleToken(text[:max(len(text)-len(rest)-len(":"), 0)]) && strings.Contains(rest, "@") {
+			rest = text // the scheme may be a token that is used as a user name
+		}
 		credentials = getCredentials(rest)
 	}
-	if hasAmbiguousCredentials(scheme, credentials, authority, rest[len(authority):]) {
+	dst = append(dst, text[:len(text)-len(rest)]...)
+	if hasAmbiguousCredentials(scheme, credentials, authority, rest[len(authority):]) || hasAuthority && startsWithBase64Credentials(scheme, rest) {
 		return append(dst, redactionMarker...)
 	}
 	if credentials != "" {
@@ -121,6 +124,15 @@ func hasAmbiguousCredentials(scheme schemeID, credentials, authority, afterAutho
 	return !scheme.hasRule(atSignAfterHostIsLiteral) || credentials != "" || hasInvalidPort
 }
 
+var base64Bytes = newByteSet(letters + digits + "+/=")
+
+// startsWithBase64Credentials reports whether s, which follows a "//", may start with a token and an
+// "@", in which a "/" of the token ends the authority.
+func startsWithBase64Credentials(scheme schemeID, s string) bool {
+	end := base64Bytes.findSpanEnd(s, 0)
+	return strings.HasPrefix(s[end:], "@") && !scheme.hasRule(atSignIsLiteral) && strings.Contains(s[:end], "/") && isPossibleToken(s[:end])
+}
+
 // findInvalidPort returns the offset of the port in hostPort, if the port is empty or
 // not a number. Such a port may be a truncated password.
 func findInvalidPort(hostPort string) (offset int, found bool) {
@@ -167,7 +179,7 @@ func appendRedactedPath(dst []byte, s string, pathStart int) (_ []byte, endsWith
 	copiedEnd := 0
 	for start := pathStart; len(s)-start >= minTokenLength; {
 		segment := cutBeforeByte(s[start:], '/')
-		if len(segment) >= minTokenLength && isPossibleToken(segment) {
+		if isPossibleToken(segment) {
 			dst = append(append(dst, s[copiedEnd:start]...), redactionMarker...)
 			copiedEnd = start + len(segment)
 			endsWithMarker = copiedEnd == len(s)
@@ -212,10 +224,13 @@ var transitionCounts = [classCount][classCount]int{
 	classUpperCase: {classDigit: 1},
 }
 
-// isPossibleToken reports whether segment has minTokenRunLength consecutive ASCII
-// letters and digits, or minTokenTransitionCount transitions. An escape is neither a
-// letter nor a digit.
+// isPossibleToken reports whether segment has minTokenRunLength consecutive ASCII letters
+// and digits, or has minTokenLength bytes and minTokenTransitionCount transitions. An escape
+// is neither a letter nor a digit.
 func isPossibleToken(segment string) bool {
+	if len(segment) < minTokenLength {
+		return false
+	}
 	previousClass, runLength, transitionCount := classOther, 0, 0
 	for i := 0; i < len(segment); i++ {
 		class := characterClasses[segment[i]]

@@ -2,6 +2,8 @@ package uriref
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/hex"
 	"log/slog"
 	"net/url"
 	"regexp"
@@ -37,18 +39,33 @@ func TestRedactCases(t *testing.T) {
 		"pkg:npm/a@1":             "",
 		"file://t0ken@h/a":        "file://xxxxx@h/a",
 
+		// A scheme that may be a token.
+		"a1b2--------:@h/a":      "xxxxx@h/a",
+		"a1b2-------:@h/a":       "a1b2-------:xxxxx@h/a",
+		"abcdefghijklmnop:a=@h":  "xxxxx",
+		"abcdefghijklmnop:/cb":   "",
+		"abcdefghijklmnop://u@h": "abcdefghijklmnop://xxxxx@h",
+
 		// Credentials whose end is ambiguous.
-		"https://ann:p@ss/word@h":  "https://xxxxx",
-		"https://ann:pw@h/@a":      "https://xxxxx",
-		"https://ann@h:80/@a":      "https://xxxxx",
-		"https://ann:p?w@h":        "https://xxxxx",
-		"ftp://ann:42#pw@h":        "ftp://xxxxx",
-		"//ann:42/pw@db":           "//xxxxx",
-		"x://[::1]/a@b":            "x://xxxxx",
-		"db;password=a@b":          "xxxxx",
-		"x://h/a@b":                "",
-		"http://[::1]/@ann":        "",
-		"blob:https://h:8080/@ann": "",
+		"https://q2Zr+/Ab3xY9k1=@h": "https://xxxxx",
+		"x:///q2ZrAb3xY9k1@h":       "x://xxxxx",
+		"x://q2ZrAb3xY9k1@h/a":      "x://xxxxx@h/a",
+		"x://q2Zr/Ab3xY9k1":         "",
+		"x://q2Zr.h/Ab3xY9k1@h":     "",
+		"x://q2Zr/Ab3@h":            "",
+		"file://q2Zr/Ab3xY9k1@h":    "",
+		"/q2Zr/Ab3xY9k1@h":          "",
+		"https://ann:p@ss/word@h":   "https://xxxxx",
+		"https://ann:pw@h/@a":       "https://xxxxx",
+		"https://ann@h:80/@a":       "https://xxxxx",
+		"https://ann:p?w@h":         "https://xxxxx",
+		"ftp://ann:42#pw@h":         "ftp://xxxxx",
+		"//ann:42/pw@db":            "//xxxxx",
+		"x://[::1]/a@b":             "x://xxxxx",
+		"db;password=a@b":           "xxxxx",
+		"x://h/a@b":                 "",
+		"http://[::1]/@ann":         "",
+		"blob:https://h:8080/@ann":  "",
 
 		// Before the query.
 		"http://h:":                   "http://h:xxxxx",
@@ -207,11 +224,25 @@ func TestRedactRemovesEmbeddedSecret(t *testing.T) {
 	}
 }
 
+func TestRedactRemovesRandomTokenFromCredentials(t *testing.T) {
+	g, secret := newGenerator(17), make([]byte, 32)
+	for range getIterationCount(5000) {
+		for i := range secret {
+			secret[i] = byte(g.Uint32())
+		}
+		for _, s := range []string{"redis://" + base64.StdEncoding.EncodeToString(secret) + "@cache", hex.EncodeToString(secret[:20]) + ":x-oauth-basic@cache"} {
+			if actual := strings.TrimPrefix(Redact(s), "redis://"); actual != "xxxxx" && actual != "xxxxx@cache" {
+				t.Fatalf("%q is redacted to %q", s, actual)
+			}
+		}
+	}
+}
+
 // checkRedact verifies that Redact only replaces ranges of s and encodes its control
 // characters, and that Redacted returns the same text.
 func checkRedact(t testing.TB, s string) {
 	actual := Redact(s)
-	if r, err := Parse(s); err == nil && (r.Redacted() != actual || !strings.HasPrefix(actual, r.Scheme())) {
+	if r, err := Parse(s); err == nil && (r.Redacted() != actual || !strings.HasPrefix(actual, r.Scheme()) && !isPossibleToken(r.Scheme())) {
 		t.Fatalf("Redact(%q) = %q, but Redacted = %q", s, actual, r.Redacted())
 	}
 	if strings.ContainsFunc(actual, unicode.IsControl) {

@@ -8,10 +8,10 @@ import (
 // This file converts between Reference and url.URL.
 
 const (
-	errNilURL           constantError = "uriref: the *url.URL is nil"
-	errURLAuthority     constantError = "uriref: authority does not round-trip through url.URL.String"
-	errURLIPvFuture     constantError = "uriref: host is an IPvFuture, which net/http would dial as a DNS name"
-	errURLCapitalSharpS constantError = "uriref: host contains U+1E9E, which net/http may map to another name; apply MapHost with ASCIIMapper first"
+	errNilURL           constantError = "the *url.URL is nil"
+	errURLAuthority     constantError = "authority does not round-trip through url.URL.String"
+	errURLIPvFuture     constantError = "host is an IPvFuture, which net/http would dial as a DNS name"
+	errURLCapitalSharpS constantError = "host contains U+1E9E, which net/http may map to another name; apply MapHost with ASCIIMapper first"
 )
 
 // URL converts r to a [url.URL] that serializes to an equivalent reference. Use it instead of
@@ -21,9 +21,9 @@ const (
 // represent it. The userinfo may be encoded differently, with the same decoded user name and
 // password.
 //
-// It returns an error, which does not quote r, if net/url would change the host ("a%21b") or
-// omit an empty one. It also rejects a host that net/http would dial under another name: an
-// IPvFuture, and a name that contains U+1E9E.
+// It returns a [*ParseError] if net/url would change the host ("a%21b") or omit an empty
+// one. It also rejects a host that net/http would dial under another name: an IPvFuture,
+// and a name that contains U+1E9E.
 func (r Reference) URL() (*url.URL, error) {
 	// RawQuery and Opaque hold encoded text, whereas Path and Fragment are decoded.
 	if r.flags.hasAny(nonASCIILiteral&queryFlagMask) || r.flags.hasAny(nonASCIILiteral) && r.hasOpaquePath() {
@@ -43,11 +43,11 @@ func (r Reference) URL() (*url.URL, error) {
 	if r.flags.hasAny(emptyHost | ipLiteral | hostFlagMask) {
 		switch host := r.Host(); {
 		case isIPvFuture(host):
-			return nil, errURLIPvFuture
+			return nil, newArgumentError("reference", ComponentHost, errURLIPvFuture)
 		case strings.Contains(u.Host, "ẞ"):
-			return nil, errURLCapitalSharpS
+			return nil, newArgumentError("reference", ComponentHost, errURLCapitalSharpS)
 		case (host == "" || strings.Contains(host, "%")) && !serializesSameHost(u, r):
-			return nil, errURLAuthority
+			return nil, newArgumentError("reference", ComponentHost, errURLAuthority)
 		}
 	}
 	return u, nil
@@ -141,14 +141,14 @@ func hasURLQuery(u *url.URL) bool { return u.ForceQuery || u.RawQuery != "" }
 //
 // It keeps "%2F" encoded even where [url.URL.EscapedPath] decodes it, as in "/a%2Fb|c". It
 // percent-encodes the invalid bytes of the path, query and fragment as [Repair] does, and
-// removes none. It returns a [*ParseError] for an invalid scheme or authority, such as a host
-// with an IPv6 zone.
+// removes none. It returns a [*ParseError] if u is nil or has an invalid scheme or
+// authority, such as a host with an IPv6 zone.
 //
 // An Opaque that starts with one "/" is the path at Host, as net/http sends it. The URL of a
 // server request has no host; use [ParseRequest] for that.
 func FromURL(u *url.URL) (Reference, error) {
 	if u == nil {
-		return Reference{}, errNilURL
+		return Reference{}, newArgumentError("u", 0, errNilURL)
 	}
 	var c Components
 	if err := c.setFromURL(u); err != nil {

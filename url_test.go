@@ -1,6 +1,7 @@
 package uriref
 
 import (
+	"errors"
 	"net/url"
 	"reflect"
 	"strings"
@@ -177,8 +178,22 @@ func TestURLRejectsHostThatNetHTTPDialsDifferently(t *testing.T) {
 		"http://STRAẞE.test/": errURLCapitalSharpS, "http://stra%e1%ba%9ee.test/": errURLCapitalSharpS,
 		"http://straße.test/ẞ": nil, "http://ẞ@h/": nil,
 	} {
-		if u, err := MustParse(text).URL(); err != expected || (u == nil) != (err != nil) {
+		if u, err := MustParse(text).URL(); !errors.Is(err, expected) || (u == nil) != (err != nil) {
 			t.Errorf("URL(%q) = %v, %v; expected error %v", text, u, err, expected)
+		}
+	}
+}
+
+func TestURLConversionsReturnParseError(t *testing.T) {
+	for call, err := range map[string]error{
+		"URL, an IPvFuture": getError(MustParse("//[v1.a]").URL()),
+		"URL, U+1E9E":       getError(MustParse("//ẞ").URL()),
+		"URL, an escape":    getError(MustParse("//a%21b").URL()),
+		"FromURL":           getError(FromURL(nil)),
+		"LinkURL":           getError(LinkURL(nil, "x://[v1.a]/")),
+	} {
+		if e := asParseError(t, err); e.Offset != 0 || strings.Count(e.Error(), "uriref") != 1 {
+			t.Errorf("%s: got %v at offset %d", call, e, e.Offset)
 		}
 	}
 }

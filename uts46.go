@@ -73,7 +73,7 @@ func (p HostProfile) Info() HostProfileInfo {
 
 // A HostError reports an invalid host name. Its message names the violated rule, the index
 // of the label if the rule applies to one label, and any [HostProfile] option that disables
-// the rule.
+// the rule. It names SkipSTD3Rules only for "_" and "*", which DNS names use.
 type HostError struct {
 	Err error // the cause
 }
@@ -167,20 +167,41 @@ func convertHostFast(host string) (name string, ok bool) {
 	return host, true
 }
 
-// checkBareName returns an error if host violates the STD3 rules with a character that
-// suggests a URL or a port. That error takes precedence over any that names an option:
-// with SkipSTD3Rules, the port of "example.рф:8443" would be Punycode-encoded.
+// checkBareName returns an error if host violates the STD3 rules with a character that no DNS
+// name has. That error takes precedence over any that names an option: SkipSTD3Rules would keep
+// the comma of "example.com,", and Punycode-encode the port of "example.рф:8443".
 func (p HostProfile) checkBareName(host string) error {
 	if p.SkipSTD3Rules || len(host) > maxHostLength {
 		return nil
 	}
-	mapped, _ := mapCodePoints(host)
-	for _, r := range host + mapped {
-		if unicode.IsControl(r) || strings.ContainsRune(` :/?#[]@\%`, r) {
-			return fmt.Errorf("%s is not allowed; host must be a bare name, without a scheme, userinfo, port or escapes", quoteRune(r))
-		}
+	offset, r := findMappedRune(host, func(r rune) bool {
+		return r < utf8.RuneSelf && !isDNSSymbol(r) || unicode.IsControl(r)
+	})
+	if offset < 0 {
+		return nil
 	}
-	return nil
+	return bareNameError(r)
+}
+
+// isDNSSymbol reports whether r is a character that DNS names use, although the STD3 rules disallow it.
+func isDNSSymbol(r rune) bool { return r == '_' || r == '*' }
+
+// A bareNameError reports a character that suggests that the input is more than a host name.
+type bareNameError rune
+
+func (e bareNameError) Error() string {
+	return disallowedRuneError(e).Error() + "; host must be a bare name, without a scheme, userinfo, port, escapes or punctuation"
+}
+
+// An std3RuneError reports a character that the STD3 rules disallow. It follows "label at index N".
+type std3RuneError rune
+
+func (e std3RuneError) Error() string {
+	message := "contains " + quoteRune(rune(e)) + ", which is not a letter, digit or hyphen"
+	if isDNSSymbol(rune(e)) {
+		message += "; set HostProfile.SkipSTD3Rules to allow it"
+	}
+	return message
 }
 
 // convertLabels applies UTS #46 §4 to one label at a time. That is equivalent to mapping
@@ -289,7 +310,7 @@ func (p HostProfile) checkCharacters(text string) (hasRightToLeft bool, err erro
 				return false, errJoiner
 			}
 		case violatesSTD3Rules(r) && !p.SkipSTD3Rules:
-			return false, constantError("contains " + quoteRune(r) + ", which is not a letter, digit or hyphen; set HostProfile.SkipSTD3Rules to allow it")
+			return false, std3RuneError(r)
 		}
 		properties, _ := bidi.LookupString(text[i:])
 		class := properties.Class()

@@ -79,27 +79,37 @@ func mapCodePoints(text string) (mapped string, ok bool) {
 	return strings.TrimPrefix(mapped, "0"), err == nil
 }
 
-// runeMappingCache caches computeRuneMapping for the Basic Multilingual Plane. An entry is 0
-// until it is first used.
-var runeMappingCache [0x10000]atomic.Int32
+// runeMappingCache caches computeRuneMapping for the first two planes, which include the emoji. An
+// entry is 0 until it is first used.
+var runeMappingCache [0x20000]atomic.Int32
 
-// noRuneMapping is the result of computeRuneMapping for a code point that needs the slow path.
-const noRuneMapping rune = -1
+// A runeMapping is the code point to which another maps, with any of the following flags.
+type runeMapping = rune
 
-// computeRuneMapping returns the code point to which r maps in every context. That requires
-// r to be allowed, and to map to one code point that NFC cannot combine with its predecessor.
-func computeRuneMapping(r rune) rune {
+const (
+	needsNFC      runeMapping = 1 << (iota + 24) // NFC may combine it with its predecessor, or reorder it
+	isIgnored                                    // the mapping is empty
+	noRuneMapping                                // it is disallowed, or maps to several code points
+)
+
+// computeRuneMapping returns the mapping of r.
+func computeRuneMapping(r rune) runeMapping {
 	mapped, ok := mapCodePoints(string(r))
-	if !ok || utf8.RuneCountInString(mapped) != 1 || !norm.NFC.PropertiesString(mapped).BoundaryBefore() {
+	switch mappedRune, size := utf8.DecodeRuneInString(mapped); {
+	case !ok || size < len(mapped):
 		return noRuneMapping
+	case size == 0:
+		return isIgnored
+	case !norm.NFC.PropertiesString(mapped).BoundaryBefore():
+		return mappedRune | needsNFC
+	default:
+		return mappedRune
 	}
-	mappedRune, _ := utf8.DecodeRuneInString(mapped)
-	return mappedRune
 }
 
 // lookupRuneMapping returns computeRuneMapping(r) from runeMappingCache, or noRuneMapping if r is
 // outside the range of that.
-func lookupRuneMapping(r rune) rune {
+func lookupRuneMapping(r rune) runeMapping {
 	if int(r) >= len(runeMappingCache) {
 		return noRuneMapping
 	}
@@ -111,9 +121,9 @@ func lookupRuneMapping(r rune) rune {
 	return mapped
 }
 
-// mapCodePointsFast is the fast path of mapCodePoints for text whose code points map
-// independently of each other, and halves the time of NormalizeHost. If ok is false, it
-// returns text. False negatives are allowed.
+// mapCodePointsFast is the fast path of mapCodePoints for text whose code points each map to at
+// most one, and halves the time of NormalizeHost. If ok is false, it returns text. False negatives
+// are allowed.
 func mapCodePointsFast(text string) (mapped string, ok bool) {
 	unchangedEnd := ldhOrDotBytes.findSpanEnd(text, 0)
 	for unchangedEnd < len(text) {
@@ -127,20 +137,48 @@ func mapCodePointsFast(text string) (mapped string, ok bool) {
 		return text, true
 	}
 
-	buf := append(newWorkBuffer(len(text)), text[:unchangedEnd]...)
+	buf, flags := append(newWorkBuffer(len(text)), text[:unchangedEnd]...), runeMapping(0)
 	for _, r := range text[unchangedEnd:] {
 		if r < utf8.RuneSelf {
 			buf = append(buf, lowerCaseTable[r])
-		} else if r = lookupRuneMapping(r); r != noRuneMapping {
-			buf = utf8.AppendRune(buf, r)
-		} else {
+		} else if r = lookupRuneMapping(r); r == noRuneMapping {
+			return text, false
+		} else if r != isIgnored {
+			buf, flags = utf8.AppendRune(buf, r&^needsNFC), flags|r
+		}
+	}
+	if mapped = reuseOrCopyString(buf, text); flags&needsNFC != 0 {
+		if mapped = norm.NFC.String(mapped); strings.ContainsRune(mapped, graphemeJoiner) { // see mapLabel
 			return text, false
 		}
 	}
-	return string(buf), true
+	return mapped, true
 }
 
 var ldhOrDotBytes = newByteSet(lowerCase + digits + "-.")
+
+// findMappedRune returns the first code point of the mapping of host that is not in ldhOrDotBytes
+// and satisfies isMatch, and the offset in host of the code point that maps to it. The offset is
+// -1 if there is none. It maps one code point at a time, so that it decodes no A-label.
+func findMappedRune(host string, isMatch func(rune) bool) (offset int, match rune) {
+	for offset, r := range host {
+		if ldhOrDotBytes[host[offset]] {
+			continue
+		}
+		var mapped string
+		if mapping := lookupRuneMapping(r); mapping == noRuneMapping {
+			mapped, _ = mapCodePoints(string(r))
+		} else if mapping != isIgnored {
+			mapped = string(mapping &^ needsNFC)
+		}
+		for _, r := range mapped {
+			if !ldhOrDotBytes[min(r, utf8.RuneSelf)] && isMatch(r) {
+				return offset, r
+			}
+		}
+	}
+	return -1, 0
+}
 
 // newDisallowedRuneError returns the error for the first disallowed code point of text.
 func newDisallowedRuneError(text string) error {

@@ -54,7 +54,7 @@ func TestMapCodePointsNeverReturnsReplacementCharacter(t *testing.T) {
 func TestMapCodePointsFastMatchesSlowPathForEveryCodePoint(t *testing.T) {
 	// Each context would compose with, or reorder around, a code point that depends on context.
 	contexts := [][2]string{{"", ""}, {"A", "É"}, {"\u1100", "\u0cc6"}, {"가", "\u09c7"}}
-	for r := rune(0); r <= 0x10001; r++ {
+	for r := rune(0); r <= 0x20001; r++ {
 		for _, context := range contexts[:1+getIterationCount(len(contexts)-1)] {
 			text := context[0] + string(r) + context[1]
 			if actual, ok := mapCodePointsFast(text); ok && !strings.Contains(actual, ".") { // a label has no separator
@@ -64,9 +64,22 @@ func TestMapCodePointsFastMatchesSlowPathForEveryCodePoint(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{"bücher", "МОСКВА", "中国", "한국", "مصر", "ｅｘ"} {
+	for _, text := range []string{"bücher", "МОСКВА", "中国", "한국", "مصر", "ｅｘ", "😀", "☕\ufe0f", "ที่นี่", "bu\u0308cher"} {
 		if _, ok := mapCodePointsFast(text); !ok {
 			t.Errorf("%q takes the slow path", text)
+		}
+	}
+}
+
+func TestMapCodePointsFastMatchesSlowOnSequences(t *testing.T) {
+	g := newGenerator(18)
+	for range getIterationCount(20000) {
+		text := g.joinRandom(8, "a", "E", "=", "ệ", "\u0301", "\u0323", "\u0338", "\u0340", "\u034f", "\ufe0f", "ᄀ", "ᅡ", "ᆨ", "가", "ｶ", "ﾞ", "\u09c7", "\u09be",
+			strings.Repeat("\u0301", 14), strings.Repeat("\u0323", 28))
+		expected, isAllowed := mapCodePoints(text)
+		isAllowed = isAllowed && !strings.ContainsRune(expected, graphemeJoiner)
+		if actual, ok := mapCodePointsFast(text); ok && (actual != expected || !isAllowed) {
+			t.Fatalf("%+q: the fast path gives %+q, and the slow path %+q, %v", text, actual, expected, isAllowed)
 		}
 	}
 }

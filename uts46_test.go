@@ -2,6 +2,7 @@ package uriref
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -240,9 +241,9 @@ func TestNormalizeHostJoinerAndBidiRules(t *testing.T) {
 	}
 }
 
-func TestNormalizeHostRecommendsNoOptionForURLDelimiters(t *testing.T) {
-	hosts := []string{"example.рф:8443", "my_site.рф:8443", "a-.рф：8443", "https://r3---sn.example/", "a\u00a0b", "a\u0085b"}
-	for _, delimiter := range " \t\x00\x7f:/?#[]@\\%" {
+func TestNormalizeHostRecommendsNoOptionForPunctuation(t *testing.T) {
+	hosts := []string{"example.рф:8443", "my_site.рф:8443", "a-.рф：8443", "https://r3---sn.example/", "a\u00a0b", "a\u0085b", "*.example.com，", "℀.example"}
+	for _, delimiter := range " \t\x00\x7f:/?#[]@\\%!\"$&'()+,;<=>^`{|}~" {
 		hosts = append(hosts, "a"+string(delimiter)+"b.example")
 	}
 	for _, host := range hosts {
@@ -252,6 +253,22 @@ func TestNormalizeHostRecommendsNoOptionForURLDelimiters(t *testing.T) {
 	}
 	if _, err := NormalizeHost("a:b..c", relaxedProfile); err == nil || !strings.Contains(err.Error(), "empty") {
 		t.Errorf("with SkipSTD3Rules: got error %v, expected one about the empty label", err)
+	}
+}
+
+func TestNormalizeHostErrorNamesLabel(t *testing.T) {
+	for host, expected := range map[string]string{
+		"xn--a.com":     "label at index 0 contains U+0080, which UTS #46 disallows",
+		"example.xn--a": "label at index 1 contains U+0080, which UTS #46 disallows",
+		"*.Example.com": "label at index 0 contains '*', which is not a letter, digit or hyphen; set HostProfile.SkipSTD3Rules to allow it",
+		"é.＿dmarc":      "label at index 1 contains '_', which is not a letter, digit or hyphen; set HostProfile.SkipSTD3Rules to allow it",
+	} {
+		if _, err := NormalizeHost(host, HostProfile{}); fmt.Sprint(err) != "uriref: invalid host name: "+expected {
+			t.Errorf("NormalizeHost(%+q): got error %v, expected %s", host, err, expected)
+		}
+	}
+	if _, err := NormalizeHost("a≠b", HostProfile{}); strings.Contains(fmt.Sprint(err), "Skip") {
+		t.Errorf("got error %v, expected none that names an option", err)
 	}
 }
 
