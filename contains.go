@@ -2,7 +2,7 @@ package uriref
 
 import "strings"
 
-// This file computes origins, and tests whether one reference contains another.
+// This file computes origins, and locates one reference below another.
 
 // Origin returns the canonical scheme, host and port of r, such as
 // "https://example.com:8443", to compare with ==. The port has no leading zeros, and is
@@ -48,7 +48,9 @@ func (r Reference) getNonDefaultPort() string {
 }
 
 // Contains reports whether other is r or is below r. It is the check for allow-lists and
-// redirects.
+// redirects. When in doubt it is false, so it must never select what to deny: "/@internal" does
+// not contain "/%40internal", nor the same path at another port. To deny a request, use the
+// router or URL.Path behind [Middleware].
 //
 // Both must have the same scheme, host and port, and the canonical path of r must be a prefix
 // of that of other, in whole segments. So "/pub" contains "/pub" and "/pub/a" but not
@@ -75,11 +77,47 @@ func (r Reference) getNonDefaultPort() string {
 //
 // It does not allocate if both are canonical, and the host and user name of r have no escape.
 func (r Reference) Contains(other Reference) bool {
+	_, ok := r.findPathBelow(other)
+	return ok
+}
+
+// Rebase moves r from below from to below to, as a reverse proxy does with a Location header, or
+// an editor with the file URIs of a container.
+//
+// The result has the scheme, authority and path of to as written, then the segments of the
+// canonical path of r that follow those of from, then the query and fragment of r as written. One
+// trailing slash of from or to makes no difference there. If no segment follows, the path is that
+// of to. So to contains the result.
+//
+// It returns the zero Reference and false unless from contains r and to contains itself; see
+// [Reference.Contains]. It also does so if the result would be longer than 256 MiB, or would have
+// no authority and a path that starts with "//".
+func (r Reference) Rebase(from, to Reference) (Reference, bool) {
+	pathBelow, ok := from.findPathBelow(r)
+	if !ok || !to.Contains(to) {
+		return Reference{}, false
+	}
+	prefix := to.text[:to.pathEnd]
+	if pathBelow != "" && to.Path() != "" {
+		prefix = strings.TrimSuffix(prefix, "/")
+	}
+	text := prefix + pathBelow + r.getQueryAndFragment()
+	if !to.HasAuthority() && getDisambiguationPrefix(text[to.pathStart:]) != "" {
+		return Reference{}, false
+	}
+	result, err := to.parseEdited(text)
+	return result, err == nil
+}
+
+// findPathBelow reports whether r contains other. If so, it returns the segments of the canonical
+// path of other that follow those of r, each with its "/". A trailing slash of r is not a segment.
+func (r Reference) findPathBelow(other Reference) (pathBelow string, ok bool) {
 	if !r.isHierarchicalURI() || !other.isHierarchicalURI() || findPathAmbiguities(other.Path()).hasAny(decodedDotDotSegment) {
-		return false
+		return "", false
 	}
 	r, other = r.Canonical(), other.Canonical()
-	return r.containsPath(other.Path()) && r.Scheme() == other.Scheme() && r.getNonDefaultPort() == other.getNonDefaultPort() &&
+	pathBelow, ok = r.cutPathPrefix(other.Path())
+	return pathBelow, ok && r.Scheme() == other.Scheme() && r.getNonDefaultPort() == other.getNonDefaultPort() &&
 		r.matchesHost(other.Host()) && r.matchesUserName(other)
 }
 
@@ -89,14 +127,19 @@ func (r Reference) isHierarchicalURI() bool {
 	return r.HasScheme() && (r.HasAuthority() || isAbsolutePath(r.Path()) && !r.hasSchemeRule(isSpecial))
 }
 
-// containsPath reports whether the path of r is a prefix of path, in whole segments. Both must
-// be canonical.
-func (r Reference) containsPath(path string) bool {
-	rest, isPrefix := strings.CutPrefix(path, r.Path())
+// cutPathPrefix implements findPathBelow for the paths alone. r and path must be canonical.
+func (r Reference) cutPathPrefix(path string) (pathBelow string, found bool) {
+	pathBelow, found = strings.CutPrefix(path, r.Path())
 	if r.hasSchemeRule(isFileScheme) {
-		rest, isPrefix = cutFilePathPrefix(path, r.Path())
+		pathBelow, found = cutFilePathPrefix(path, r.Path())
 	}
-	return isPrefix && (rest == "" || isAbsolutePath(rest) || strings.HasSuffix(r.Path(), "/"))
+	switch {
+	case !found || path == "/": // that path has no segments
+		return "", found
+	case strings.HasSuffix(r.Path(), "/"):
+		return path[len(path)-len(pathBelow)-len("/"):], true
+	}
+	return pathBelow, pathBelow == "" || isAbsolutePath(pathBelow)
 }
 
 // matchesHost reports whether host, which must be canonical, identifies the host of r.

@@ -1,6 +1,7 @@
 package uriref
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -165,4 +166,81 @@ func TestContainsMatchesFilePathPrefix(t *testing.T) {
 func TestContainsDoesNotAllocateForFiles(t *testing.T) {
 	directory, file := MustParse("file:///C:/a+b"), MustParse("file://localhost/c%3A/a%2Bb/c")
 	assertAllocationCount(t, file.String(), 0, func() { directory.Contains(file) })
+}
+
+func TestRebase(t *testing.T) {
+	for _, c := range []struct{ r, from, to, expected string }{ // an empty expected value means false
+		{"http://BACKEND:8080/v1/./%61?%7e#", "http://backend:8080/v1?x", "HTTPS://u@E:443/%73hop?y#z", "HTTPS://u@E:443/%73hop/a?%7e#"},
+		{"http://b/v1/", "http://b/v1", "http://e/shop", "http://e/shop/"},
+		{"http://b/v1/", "http://b/v1/", "http://e/shop", "http://e/shop/"},
+		{"http://b/v1", "http://b/v1", "http://e/shop/", "http://e/shop/"},
+		{"http://b?q", "http://b/", "http://e/shop", "http://e/shop?q"},
+		{"http://b/v1//a", "http://b/v1/", "http://e", "http://e//a"},
+		{"http://b/é", "http://b", "file://", "file:///%C3%A9"},
+		{"http://b/a", "http://b", "app:/", "app:/a"},
+		{"http://b//a", "http://b", "app:/", ""},
+		{"http://b/v1", "http://b/v1/", "http://e/", ""},
+		{"/v1/a", "http://b/v1", "http://e/", ""},
+		{"http://b/a", "http://b", "/shop", ""},
+		{"http://b/a", "http://b", "http://e/a/../b", ""},
+		{"http://b/a", "http://b", "urn:ex:a", ""},
+	} {
+		if actual, ok := MustParse(c.r).Rebase(MustParse(c.from), MustParse(c.to)); actual != MustParse(c.expected) || ok != (c.expected != "") {
+			t.Errorf("%+v: got %q, %v", c, actual, ok)
+		}
+	}
+}
+
+func (g generator) generateRebaseArguments() (r, from, to string) {
+	generateDirectory := func() string {
+		return g.pickOne("http://h", "HTTPS://u@Bü:443", "x:/", "x://", "file://", "file:/C:", "s3://b") + g.joinRandom(3, "/", "/a", "/%62", "/.", "/é", "/a%2Fb")
+	}
+	from = generateDirectory()
+	return from + g.joinRandom(1, "/", "/") + g.generatePath() + g.joinRandom(2, "?%7e", "#é"), from, generateDirectory() + g.joinRandom(1, "?q", "/..")
+}
+
+// checkRebase reports whether Rebase succeeds. If so, it verifies that Rebase is its own inverse.
+func checkRebase(t testing.TB, text, fromText, toText string) bool {
+	r, err := Parse(text)
+	from, fromErr := Parse(fromText)
+	to, toErr := Parse(toText)
+	if errors.Join(err, fromErr, toErr) != nil {
+		return false
+	}
+	actual, ok := r.Rebase(from, to)
+	if isPossible := from.Contains(r) && to.Contains(to); !ok {
+		if actual != (Reference{}) || isPossible && (to.HasAuthority() || !strings.Contains(r.Canonical().Path(), "//")) {
+			t.Fatalf("%q from %q to %q gives %q, false", r, from, to, actual)
+		}
+		return false
+	}
+	assertEqualsParsed(t, actual)
+	if !from.Contains(r) || !to.Contains(actual) || actual.Authority() != to.Authority() || actual.getQueryAndFragment() != r.getQueryAndFragment() {
+		t.Fatalf("%q from %q to %q gives %q", r, from, to, actual)
+	}
+
+	listSegments := func(r Reference) []string {
+		segments := strings.Split(strings.TrimSuffix(slowDecode(r.Canonical().Path()), "/"), "/")
+		if r.hasSchemeRule(isFileScheme) && len(segments) > 1 { // a drive letter is case-insensitive
+			segments[1] = strings.ToLower(segments[1])
+		}
+		return slices.DeleteFunc(segments, func(s string) bool { return s == "." }) // only some schemes preserve it
+	}
+	back, ok := actual.Rebase(to, from)
+	if ok && (!from.Contains(back) || !slices.Equal(listSegments(back), listSegments(r))) || !ok && from.HasAuthority() && from.Contains(from) {
+		t.Fatalf("%q from %q to %q gives %q, and then %q, %v", r, from, to, actual, back, ok)
+	}
+	return true
+}
+
+func TestRebaseProperties(t *testing.T) {
+	g, rebasedCount, totalCount := newGenerator(27), 0, getIterationCount(30000)
+	for range totalCount {
+		if r, from, to := g.generateRebaseArguments(); checkRebase(t, r, from, to) {
+			rebasedCount++
+		}
+	}
+	if rebasedCount < totalCount/10 || rebasedCount > totalCount*9/10 {
+		t.Errorf("%d of %d references were rebased; expected a mix of both results", rebasedCount, totalCount)
+	}
 }

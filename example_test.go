@@ -13,6 +13,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -483,6 +484,12 @@ func ExampleSimplifyRules() {
 	// Output: https://example.com/cart?q=a%20b
 }
 
+func ExampleSimplifyRules_decodeSubDelims() {
+	r := uriref.MustParse("https://example.com/inn-%28north%29/a%2Fb")
+	fmt.Println(r.Simplify(uriref.SimplifyRules{DecodeSubDelims: true}))
+	// Output: https://example.com/inn-(north)/a%2Fb
+}
+
 func ExampleLinkURL() {
 	base, _ := url.Parse("https://example.com/shop/list")
 	u, err := uriref.LinkURL(base, "?f[]=a|b c")
@@ -588,6 +595,17 @@ func ExampleReference_JoinSegments() {
 	// true
 }
 
+func ExampleReference_WithTrailingSlash() {
+	items, err := uriref.MustParse("https://example.com/api?v=1").JoinSegments("items")
+	fmt.Println(items.WithTrailingSlash(), err)
+
+	directory := uriref.MustParse("https://example.com/docs").WithTrailingSlash()
+	fmt.Println(directory.Resolve(uriref.MustParse("a.html")))
+	// Output:
+	// https://example.com/api/items/?v=1 <nil>
+	// https://example.com/docs/a.html <nil>
+}
+
 func ExampleReference_Params() {
 	for name, value := range uriref.MustParse("/find?q=a+b%2B&tags=x;y&all").Params() {
 		fmt.Printf("%s=%q\n", name, value)
@@ -644,6 +662,41 @@ func ExampleReference_Contains() {
 	// https://example.com/app/
 	// https://example.com/app/
 	// https://example.com/app/
+}
+
+// A reverse proxy mounts a backend under a prefix, and moves the backend's redirects below it.
+func ExampleReference_Rebase() {
+	server := httptest.NewServer(http.RedirectHandler("/v1/login/?next=cart", http.StatusFound))
+	defer server.Close()
+
+	backend, public := uriref.MustParse(server.URL+"/v1/"), uriref.MustParse("https://example.com/shop/")
+	backendURL, _ := backend.URL()
+	backendOrigin, _ := backend.Origin()
+	proxy := &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(backendURL) },
+		ModifyResponse: func(response *http.Response) error {
+			location := response.Header.Get("Location")
+			if location == "" {
+				return nil
+			}
+			base, _ := uriref.FromURL(response.Request.URL)
+			target, err := base.ResolveLink(location)
+			if rebased, ok := target.Rebase(backend, public); ok {
+				response.Header.Set("Location", rebased.String())
+			} else if origin, _ := target.Origin(); origin == backendOrigin {
+				return errors.New("the backend redirects to a path that is not public")
+			}
+			return err
+		},
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/shop/", http.StripPrefix("/shop", proxy))
+	handler := uriref.Middleware(uriref.MiddlewareOptions{})(mux)
+
+	w := httptest.NewRecorder()
+	handler.ServeHTTP(w, httptest.NewRequest("GET", "/shop/cart", nil))
+	fmt.Println(w.Code, w.Header().Get("Location"))
+	// Output: 302 https://example.com/shop/login/?next=cart
 }
 
 func ExampleFromFilePath() {
@@ -756,17 +809,6 @@ func Example_parentPath() {
 	// Output:
 	// https://example.com/a/b/ <nil>
 	// https://example.com/a/ <nil>
-}
-
-func Example_trailingSlash() {
-	c := uriref.MustParse("https://example.com/a/b/?q").Components()
-	c.Path = strings.TrimSuffix(c.Path, "/")
-	fmt.Println(c.Reference())
-	c.Path += "/"
-	fmt.Println(c.Reference())
-	// Output:
-	// https://example.com/a/b?q <nil>
-	// https://example.com/a/b/?q <nil>
 }
 
 func Example_changeHost() {

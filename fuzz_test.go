@@ -61,10 +61,10 @@ func FuzzRepair(f *testing.F) {
 }
 
 func FuzzSimplify(f *testing.F) {
-	addSeedInputs(f, func(g generator) []any { return []any{g.generateReferenceText(), uint16(g.IntN(1 << 14))} })
+	addSeedInputs(f, func(g generator) []any { return []any{g.generateReferenceText(), uint16(g.IntN(ruleCombinationCount))} })
 	f.Fuzz(func(t *testing.T, s string, rules uint16) {
 		checkSimplify(t, s, rules)
-		checkSimplify(t, s, 1<<14-1)
+		checkSimplify(t, s, ruleCombinationCount-1)
 	})
 }
 
@@ -102,4 +102,12 @@ func FuzzDecodedValues(f *testing.F) {
 func FuzzContains(f *testing.F) {
 	addSeedInputs(f, func(g generator) []any { return []any{g.generatePathNearPub()} })
 	f.Fuzz(func(t *testing.T, path string) { checkContains(t, path) })
+}
+
+func FuzzRebase(f *testing.F) {
+	addSeedInputs(f, func(g generator) []any {
+		r, from, to := g.generateRebaseArguments()
+		return []any{r, from, to}
+	})
+	f.Fuzz(func(t *testing.T, r, from, to string) { checkRebase(t, r, from, to) })
 }

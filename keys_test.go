@@ -2,6 +2,7 @@ package uriref
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -103,6 +104,33 @@ func TestFormat3MappedKeysAreUnchanged(t *testing.T) {
 		isAffected := slowSplit(stored.Reference.String()).hasScheme("ipfs", "ipns", "android-app") && host != strings.ToLower(host)
 		if stored.Format2 != stored.Format3 && !isAffected {
 			t.Errorf("the key of %q changed, although its host is not case-sensitive with an upper-case letter", stored.Reference)
+		}
+	}
+}
+
+func TestKeysOfEverySimplifyRuleAreUnchanged(t *testing.T) {
+	type simplifiedKey struct {
+		Reference, Key Reference
+		Rules          []string
+	}
+	allRules := storedRules
+	allRules.DropPathParam = isSessionID
+	allRules.DropRepeatedParams, allRules.PlusAsSpace, allRules.PreferHTTPS, allRules.DecodeSubDelims = true, true, true, true
+
+	isPinned := map[string]bool{}
+	for _, stored := range readCases[simplifiedKey](t, "keys-format3-simplify.jsonl") {
+		var rules SimplifyRules
+		for _, name := range stored.Rules {
+			reflect.ValueOf(&rules).Elem().FieldByName(name).Set(reflect.ValueOf(allRules).FieldByName(name))
+			isPinned[name] = isPinned[name] || len(stored.Rules) == 1 && stored.Key != stored.Reference.Canonical()
+		}
+		if actual := stored.Reference.Simplify(rules); actual != stored.Key {
+			t.Errorf("%q under %q: stored %q, but now %q", stored.Reference, stored.Rules, stored.Key, actual)
+		}
+	}
+	for field := range reflect.TypeFor[SimplifyRules]().Fields() {
+		if !isPinned[field.Name] {
+			t.Errorf("no stored key depends on %s alone", field.Name)
 		}
 	}
 }

@@ -75,6 +75,12 @@ type SimplifyRules struct {
 	//
 	// It also converts ws to wss. Port 443 is then the default, and is removed.
 	PreferHTTPS bool
+
+	// DecodeSubDelims: http://h/inn-%28north%29 → http://h/inn-(north)
+	//
+	// It decodes the escapes of "!$&'()*+,=:@" in the path, before the other path rules. It never
+	// decodes %3B or %2F, or a %3A that would end a scheme.
+	DecodeSubDelims bool
 }
 
 // Simplify returns a de-duplication key for r: its [Reference.Canonical] form with the selected
@@ -138,8 +144,9 @@ func (rules *SimplifyRules) simplifyPath(r Reference) string {
 	if path == "" {
 		return path
 	}
+	path = rules.decodeSubDelims(path)
 	if rules.DropPathParam != nil && strings.Contains(path, ";") {
-		path = rules.removePathParams(r)
+		path = rules.removePathParams(r, path)
 	}
 	if !r.HasAuthority() && strings.HasPrefix(path, disambiguationPrefix+"//") {
 		path = path[len(disambiguationPrefix):]
@@ -170,12 +177,30 @@ func (rules *SimplifyRules) simplifyPath(r Reference) string {
 	return path
 }
 
+// decodableDelimiterBytes excludes ";", which starts a path parameter.
+var decodableDelimiterBytes = newByteSet(strings.ReplaceAll(subDelims, ";", "") + ":@")
+
+// decodeSubDelims applies DecodeSubDelims to path, which must be absolute or that of a relative reference.
+func (rules *SimplifyRules) decodeSubDelims(path string) string {
+	if !rules.DecodeSubDelims || !strings.Contains(path, "%") {
+		return path
+	}
+	buf, firstSegmentEnd := newWorkBuffer(len(path)), len(cutBeforeByte(path, '/'))
+	for i := 0; i < len(path); i++ {
+		if b, ok := decodeEscape(path[i:]); ok && decodableDelimiterBytes[b] && (b != ':' || i > firstSegmentEnd) {
+			buf, i = append(buf, b), i+escapeLength-1
+		} else {
+			buf = append(buf, path[i])
+		}
+	}
+	return reuseOrCopyString(buf, path)
+}
+
 var pathParamBytes = newComplementByteSet("/;")
 
-// removePathParams returns the path of r without the parameters that DropPathParam selects,
-// and without any dot segments that their removal creates.
-func (rules *SimplifyRules) removePathParams(r Reference) string {
-	path := r.Path()
+// removePathParams returns path, which has the segments of r, without the parameters that
+// DropPathParam selects, and without any dot segments that their removal creates.
+func (rules *SimplifyRules) removePathParams(r Reference, path string) string {
 	buf := newWorkBuffer(len(path))
 	for rest := path; rest != ""; {
 		// rest[:end] is a segment name or a parameter, with the "/" or ";" before it.
@@ -201,7 +226,7 @@ func (rules *SimplifyRules) removePathParams(r Reference) string {
 func (rules *SimplifyRules) isIndexFile(segment string) bool {
 	return decodeDotSegment(segment) == "" && slices.ContainsFunc(rules.IndexFiles, func(name string) bool {
 		return decodesTo(segment, name) ||
-			strings.Contains(name, "%") && segment == normalizeEscapes(pathScanTable.escapeInvalidBytes(name, asciiOnly))
+			strings.Contains(name, "%") && "/"+segment == rules.decodeSubDelims("/"+normalizeEscapes(pathScanTable.escapeInvalidBytes(name, asciiOnly)))
 	})
 }
 

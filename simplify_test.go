@@ -8,10 +8,12 @@ import (
 
 func isTrackingParam(name string) bool { return strings.HasPrefix(name, "utm") }
 
-// decodeRuleBits returns one of the 16,384 combinations of rules.
+const ruleCombinationCount = 1 << 15
+
+// decodeRuleBits returns one of the combinations of rules.
 func decodeRuleBits(bits uint16) SimplifyRules {
 	isSet := func(bit int) bool { return bits>>bit&1 != 0 }
-	rules := SimplifyRules{isSet(0), isSet(1), isSet(2), isSet(3), isSet(4), isSet(5), isSet(6), isSet(7), nil, nil, nil, isSet(10), isSet(11), isSet(12)}
+	rules := SimplifyRules{isSet(0), isSet(1), isSet(2), isSet(3), isSet(4), isSet(5), isSet(6), isSet(7), nil, nil, nil, isSet(10), isSet(11), isSet(12), isSet(14)}
 	if isSet(8) {
 		rules.IndexFiles = []string{"index.html", "b", "", "..", "é"}
 	}
@@ -76,6 +78,13 @@ func TestSimplifyRules(t *testing.T) {
 			"/?a=1&&a=2&%61=1&a": "/?a=1&a=2&a", "/?&&": "/", "/?": "", "mailto:h?a&a": "", "?" + many + "&" + many: "?" + many,
 		}},
 		{SimplifyRules{PlusAsSpace: true, DropRepeatedParams: true}, map[string]string{"/a+b?c+d&c%20d#e+f": "/a+b?c%20d#e+f", "mailto:h?a+b": ""}},
+		{SimplifyRules{DecodeSubDelims: true}, map[string]string{
+			"/%21%24%26%27%28%29%2a%2B%2C%3D%3A%40": "/!$&'()*+,=:@", "a%3Ab%28/%3A": "a%3Ab(/:", "%3A": "", "x:/%3A": "x:/:",
+			"/%3B%2F%3F%23%5B%20%2528%C3%A9": "", "//u%28@h%28/?%28#%28": "", "mailto:a%40b": "", "urn:ex:%28": "",
+		}},
+		{SimplifyRules{DecodeSubDelims: true, DropPathParam: isSessionID, IndexFiles: []string{"a%28%3A", "b)"}}, map[string]string{
+			"/a;jsessionid%3D1": "/a", "/a(:": "/", "/a%28%3A": "/", "/b%29": "/", "/a%3Bjsessionid": "",
+		}},
 		{SimplifyRules{PreferHTTPS: true}, map[string]string{
 			"HTTP://h:80": "https://h/", "ws://h:0443/": "wss://h/", "http://h:8080/": "https://h:8080/", "https://h:80/": "", "ftp://h/": "",
 		}},
@@ -111,16 +120,18 @@ func checkSimplify(t testing.TB, s string, bits uint16) {
 
 func TestSimplifyUnderEveryCombination(t *testing.T) {
 	g := newGenerator(21)
-	for i := range getIterationCount(60 << 10) {
-		checkSimplify(t, g.generateReferenceText(), uint16(i))
-		params := g.joinRandom(6, "/", "/", ";a", ";b", ".", "..", "b", ":") + g.joinRandom(1, "?") + g.joinRandom(4, "&", "a", "+", "%20", "utm")
-		checkSimplify(t, g.pickOne("", "x:", "x:/", "http://h/", "s3://b/", "s3:/")+params, uint16(i))
+	for i := range getIterationCount(2 * ruleCombinationCount) {
+		// An odd multiplier permutes the combinations, so that a shortened run also enables every rule.
+		bits := uint16(i * 12345 % ruleCombinationCount)
+		checkSimplify(t, g.generateReferenceText(), bits)
+		params := g.joinRandom(6, "/", "/", ";a", ";b", ".", "..", "b", ":", "%3A", "%3D") + g.joinRandom(1, "?") + g.joinRandom(4, "&", "a", "+", "%20", "utm")
+		checkSimplify(t, g.pickOne("", "x:", "x:/", "http://h/", "s3://b/", "s3:/")+params, bits)
 	}
 }
 
 func TestSimplifyDoesNotAllocateForUnchangedReference(t *testing.T) {
 	r := MustParse("https://example.com/a?" + strings.Repeat("a=1&", 100))
-	assertAllocationCount(t, "Simplify", 0, func() { r.Simplify(SimplifyRules{TrimWWW: true, PlusAsSpace: true}) })
+	assertAllocationCount(t, "Simplify", 0, func() { r.Simplify(SimplifyRules{TrimWWW: true, PlusAsSpace: true, DecodeSubDelims: true}) })
 	MustParse("/a?").Simplify(SimplifyRules{DropParam: func(name string) bool {
 		t.Errorf("DropParam was called with %q for an empty query", name)
 		return false

@@ -83,9 +83,10 @@ func (r Reference) Segments() iter.Seq[string] {
 }
 
 const (
-	errJoinOpaquePath constantError = "JoinSegments requires an authority or an absolute path when a scheme is present"
-	errEmptySegment   constantError = `segment is empty or contains only "/" and "\"`
-	errDotSegment     constantError = `contains a dot segment ("." or "..") when split at "/" or "\" and truncated at ";"`
+	errJoinOpaquePath   constantError = "JoinSegments requires an authority or an absolute path when a scheme is present"
+	errEmptySegment     constantError = `segment is empty or contains only "/" and "\"`
+	errEmptyLastSegment               = errEmptySegment + "; for a trailing slash, call WithTrailingSlash"
+	errDotSegment       constantError = `contains a dot segment ("." or "..") when split at "/" or "\" and truncated at ";"`
 )
 
 var (
@@ -100,6 +101,7 @@ var (
 // JoinSegments returns r with each argument appended to its path as exactly one segment. The
 // arguments are decoded values and may contain any bytes: "a/b" becomes "a%2Fb", and "C++"
 // becomes "C%2B%2B". Every other byte of r is unchanged, including the query and fragment.
+// To end the path with "/", call [Reference.WithTrailingSlash] on the result.
 //
 // It returns a [*ParseError] for:
 //
@@ -119,7 +121,7 @@ func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 
 	buf := append(newWorkBuffer(int(size+size/4)), r.text[:r.pathEnd]...)
 	for i, segment := range segments {
-		if err := checkSegment(segment); err != nil {
+		if err := checkSegment(segment, i == len(segments)-1); err != nil {
 			return Reference{}, newArgumentError("segments["+strconv.Itoa(i)+"]", ComponentPath, err)
 		}
 		unescapedBytes := &unescapedSegmentBytes
@@ -140,8 +142,11 @@ func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 }
 
 // checkSegment returns an error if JoinSegments must reject the decoded value segment.
-func checkSegment(segment string) error {
+func checkSegment(segment string, isLast bool) error {
 	if slashBytes.containsAll(segment) {
+		if isLast {
+			return errEmptyLastSegment
+		}
 		return errEmptySegment
 	}
 	// findPathAmbiguities decodes its argument, so "%" is encoded first.
@@ -149,6 +154,18 @@ func checkSegment(segment string) error {
 		return errDotSegment
 	}
 	return nil
+}
+
+// WithTrailingSlash returns r with "/" appended to its path, for routes that require one, and
+// for a base that is a directory. Every other byte of r is unchanged.
+//
+// It returns r if the path ends with "/", is opaque, as in a URN, or is empty in a reference with
+// no authority.
+func (r Reference) WithTrailingSlash() Reference {
+	if strings.HasSuffix(r.Path(), "/") || r.hasOpaquePath() || r.pathEnd == 0 {
+		return r
+	}
+	return parseTrusted(r.text[:r.pathEnd] + "/" + r.getQueryAndFragment())
 }
 
 // Params returns the decoded name and value of each query parameter, in order. "+" decodes

@@ -40,6 +40,13 @@ func (c callCase) runCall() (string, error) {
 		return "", errors.New("no origin")
 	case "Contains":
 		return fmt.Sprint(r.Contains(MustParse(c.Args[0]))), nil
+	case "Rebase":
+		if result, ok := r.Rebase(MustParse(c.Args[0]), MustParse(c.Args[1])); ok {
+			return result.String(), nil
+		}
+		return "", errors.New("not rebased")
+	case "WithTrailingSlash":
+		return r.WithTrailingSlash().String(), nil
 	case "URL password":
 		u, err := r.URL()
 		if err != nil {
@@ -52,6 +59,7 @@ func (c callCase) runCall() (string, error) {
 		return r.Simplify(SimplifyRules{
 			DropPathParam:      func(name string) bool { return isSet("DropPathParam") && isSessionID(name) },
 			DropRepeatedParams: isSet("DropRepeatedParams"), PlusAsSpace: isSet("PlusAsSpace"), PreferHTTPS: isSet("PreferHTTPS"),
+			DecodeSubDelims: isSet("DecodeSubDelims"),
 		}).String(), nil
 	case "FromFilePath":
 		return getText(unix.convertPathToURI(c.Args[0]))
@@ -87,6 +95,7 @@ func checkDecodedValues(t testing.TB, s, a, b string) {
 		checkWithParam(t, r, a, b)
 		checkWithUser(t, r, a, b)
 		checkWithFragment(t, r, a)
+		checkWithTrailingSlash(t, r)
 	}
 }
 
@@ -126,6 +135,8 @@ func TestDecodedValueAllocations(t *testing.T) {
 		directory.Contains(r)
 	})
 	assertAllocationCount(t, "JoinSegments", 1, func() { _, _ = r.JoinSegments("a b", "c.d") })
+	assertAllocationCount(t, "WithTrailingSlash", 1, func() { directory.WithTrailingSlash() })
+	assertAllocationCount(t, "Rebase", 1, func() { r.Rebase(directory, directory) })
 	assertAllocationCount(t, "WithFragment", 1, func() { _, _ = r.WithFragment("/a b") })
 	assertAllocationCount(t, "WithParam", 1, func() { _, _ = r.WithParam("d", "a b") })
 }
@@ -227,6 +238,25 @@ func checkJoinSegments(t testing.TB, r Reference, segments ...string) {
 	if !slices.Equal(slices.Collect(actual.Segments()), append(expected, segments...)) || !isPathPreserved || after != before ||
 		!strings.HasSuffix(actual.Path(), last) || r.Contains(r) && !r.Contains(actual) {
 		t.Fatalf("%q joined with %q gives %q", r, segments, actual)
+	}
+}
+
+func TestJoinSegmentsRecommendsWithTrailingSlash(t *testing.T) {
+	for emptyIndex, segments := range [][]string{{"", "a"}, {"a", ""}} {
+		if _, err := MustParse("/").JoinSegments(segments...); strings.Contains(err.Error(), "WithTrailingSlash") != (emptyIndex == 1) {
+			t.Errorf("%q: got %v", segments, err)
+		}
+	}
+}
+
+func checkWithTrailingSlash(t testing.TB, r Reference) {
+	expected := slowSplit(r.String())
+	if !strings.HasSuffix(expected.path, "/") && (expected.slashes != "" || isAbsolutePath(expected.path) || expected.scheme == "" && expected.path != "") {
+		expected.path += "/"
+	}
+	actual := r.WithTrailingSlash()
+	if assertEqualsParsed(t, actual); slowSplit(actual.String()) != expected {
+		t.Fatalf("%q with a trailing slash is %q", r, actual)
 	}
 }
 

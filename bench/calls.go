@@ -17,7 +17,7 @@ var allRules = uriref.SimplifyRules{
 	IndexFiles:         []string{"index.html"},
 	DropParam:          func(name string) bool { return strings.HasPrefix(name, "utm_") },
 	DropPathParam:      func(name string) bool { return name == "jsessionid" || name == "a" },
-	DropRepeatedParams: true, PlusAsSpace: true, PreferHTTPS: true,
+	DropRepeatedParams: true, PlusAsSpace: true, PreferHTTPS: true, DecodeSubDelims: true,
 }
 
 // newReferenceCall returns a call whose input is parsed beforehand. Invalid lines
@@ -70,6 +70,12 @@ func listPublicCalls() []call {
 			return p
 		}
 	}
+	parseWithOrigin := func(s string) (p pair) {
+		p.b, _ = uriref.Parse(s)
+		p.a, _ = p.b.Origin()
+		p.a = p.a.Canonical()
+		return p
+	}
 	return []call{
 		newTextCall("`Parse`", func(s string) bool { return isSuccess(uriref.Parse(s)) }),
 		newCall("`Parse`, failing at the end", newSuffixAppender("|"), func(s string) bool { return !isSuccess(uriref.Parse(s)) }),
@@ -103,6 +109,9 @@ func listPublicCalls() []call {
 		newTextCall("`Repair`", func(s string) bool { return consumeResult(uriref.Repair(s), nil) }),
 		newCall("`Repair`, with an invalid byte", newSuffixAppender("|x"), func(s string) bool { return consumeResult(uriref.Repair(s), nil) }),
 		newReferenceCall("`Simplify`, every rule", func(r uriref.Reference) bool { return consumeResult(r.Simplify(allRules).String(), nil) }),
+		newReferenceCall("`Simplify`, `DecodeSubDelims`", func(r uriref.Reference) bool {
+			return consumeResult(r.Simplify(uriref.SimplifyRules{DecodeSubDelims: true}).String(), nil)
+		}),
 		newTextCall("`ResolveLink`", func(s string) bool { return isSuccess(base.ResolveLink(s)) }),
 		newCall("`ResolveLink`, with an invalid byte", newSuffixAppender("|x"), func(s string) bool { return isSuccess(base.ResolveLink(s)) }),
 		newCall("`ParseAddress`, with no scheme", func(s string) string { return s[strings.Index(s, ":")+1:] }, func(s string) bool {
@@ -132,6 +141,7 @@ func listPublicCalls() []call {
 		newReferenceCall("`Param`", readParam),
 		newReferenceCall("`JoinSegments`", joinSegments),
 		newReferenceCall("`WithParam`", setParam),
+		newReferenceCall("`WithTrailingSlash`", func(r uriref.Reference) bool { return consumeResult(r.WithTrailingSlash().String(), nil) }),
 		newReferenceCall("`WithUser`", func(r uriref.Reference) bool { return isSuccess(r.WithUser("ann", "p/w")) }),
 		newReferenceCall("`WithFragment`", func(r uriref.Reference) bool { return isSuccess(r.WithFragment("/$defs/a b")) }),
 		newCall("`DecodedFragment`, of the line", func(s string) uriref.Reference {
@@ -142,12 +152,11 @@ func listPublicCalls() []call {
 			_, ok := r.Origin()
 			return ok
 		}),
-		newCall("`Contains`", func(s string) (p pair) {
-			p.b, _ = uriref.Parse(s)
-			p.a, _ = p.b.Origin()
-			p.a = p.a.Canonical()
-			return p
-		}, func(p pair) bool { return p.a.Contains(p.b) || p.a.HasScheme() }),
+		newCall("`Contains`", parseWithOrigin, func(p pair) bool { return p.a.Contains(p.b) || p.a.HasScheme() }),
+		newCall("`Rebase`", parseWithOrigin, func(p pair) bool {
+			_, ok := p.b.Rebase(p.a, base)
+			return ok
+		}),
 		newCall("`FromFilePath` and `FilePath`", func(s string) string { return root + s }, func(path string) bool {
 			r, err := uriref.FromFilePath(path)
 			return err == nil && consumeResult(r.FilePath())

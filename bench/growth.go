@@ -18,6 +18,8 @@ var repeatedInputs = []repeatedInput{
 	{"http://h/", "%", ""},
 	{"http://h/", "%c3", ""},
 	{"http://h/", "%2F.a", ""},
+	{"http://h/", "%28", ""},
+	{"http://h/", " a", "://"},
 	{"http://h/", "é", ""},
 	{"http://", "a:", "@h/"},
 	{"http://", "a:", "/"},
