@@ -129,12 +129,12 @@ func checkTypedAuthority(href string) error {
 	link.splitText(href, noScheme)
 	authority := href[link.authorityStart:link.pathStart]
 	_, hostPort, _ := splitUserinfo(authority)
-	host, port, isPortPresent := splitHostPort(hostPort)
+	host, port, hasPort := splitHostPort(hostPort)
 	hostStart, slashCount := link.pathStart-len(hostPort), slashBytes.findSpanEnd(link.path, 0)
 	switch {
 	case strings.HasPrefix(host, "["):
 		return nil
-	case !strings.Contains(authority, ".") && port == "" && (slashCount >= len("//") || isPortPresent && slashCount > 0):
+	case !strings.Contains(authority, ".") && port == "" && (slashCount >= len("//") || hasPort && slashCount > 0):
 		return &ParseError{hostStart + len(host), ComponentScheme, errMistypedScheme}
 	}
 	decodedHost := decodeEscapes(host)

@@ -20,6 +20,7 @@ const (
 	unreserved = letters + digits + "-._~"
 	subDelims  = "!$&'()*+,;="
 	pchars     = unreserved + subDelims + ":@"
+	queryChars = pchars + "/?" // also those of a fragment
 )
 
 var (

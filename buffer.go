@@ -26,6 +26,10 @@ func newWorkBuffer(size int) []byte {
 	return make([]byte, 0, size)
 }
 
+// estimateEncodedLength returns the capacity to reserve for percent-encoding length bytes of
+// ordinary text. It is not an upper bound.
+func estimateEncodedLength(length int) int { return length + length/4 }
+
 // bufferPool contains idle work buffers that are too large for the stack.
 var bufferPool = sync.Pool{New: func() any { return new([]byte) }}
 

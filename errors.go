@@ -80,7 +80,7 @@ var (
 	ErrSchemeRule = errors.New("uriref: scheme-specific syntax violation")
 
 	// ErrTooLong means that the input or the result is longer than 256 MiB.
-	ErrTooLong error = argumentError{"input", constantError("length exceeds the limit of 256 MiB")}
+	ErrTooLong = error(argumentError{"input", constantError("length exceeds the limit of 256 MiB")})
 )
 
 // newTooLongError returns the error for text that is longer than maxLength.

@@ -69,7 +69,7 @@ func (system fileSystem) convertPathToURI(path string) (Reference, error) {
 			return Reference{}, err
 		}
 	}
-	buf := append(newWorkBuffer(len("file://")+len(server)+len(path)+len(path)/4), "file://"...)
+	buf := append(newWorkBuffer(len("file://")+len(server)+estimateEncodedLength(len(path))), "file://"...)
 	buf = appendEscaped(appendEscaped(buf, server, &regNameBytes), path, &netURLUnescapedPathBytes)
 	return Parse(string(buf))
 }

@@ -74,9 +74,9 @@ var componentFlagMasks = [...]parseFlags{
 
 // The reference flags.
 const (
-	hasAuthority parseFlags = 1 << (componentFlagBitCount + iota)
-	hasUserinfo
-	hasPort
+	authorityPresent parseFlags = 1 << (componentFlagBitCount + iota)
+	userinfoPresent
+	portPresent
 	emptyHost // there is an authority, and its host is empty
 
 	upperCaseScheme     // the scheme has an upper-case letter
@@ -95,6 +95,10 @@ const (
 	schemeIDShift            = componentFlagBitCount + iota
 	schemeIDMask  parseFlags = ^parseFlags(0) >> schemeIDShift << schemeIDShift
 )
+
+// needsRawPath is set by a scanTable for a path that may differ from the default encoding of
+// net/url. It uses the bit of needsSlowPath, so no table can set both.
+const needsRawPath = needsSlowPath
 
 // The masks that select the flags by the part of the text that determines them. A
 // reference that copies a part of another one can copy the flags of that part too.

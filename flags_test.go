@@ -6,7 +6,7 @@ import (
 
 func TestParseFlagsAreDisjoint(t *testing.T) {
 	all := []parseFlags{
-		hasAuthority, hasUserinfo, hasPort, emptyHost, upperCaseScheme, upperCaseHost, upperCaseNID, ipLiteral,
+		authorityPresent, userinfoPresent, portPresent, emptyHost, upperCaseScheme, upperCaseHost, upperCaseNID, ipLiteral,
 		redundantPort, emptyPathNeedsSlash, dotSegment, needsSlowPath, schemeIDMask,
 	}
 	for _, component := range []parseFlags{userinfoFlagMask, hostFlagMask, pathFlagMask, queryFlagMask, fragmentFlagMask} {

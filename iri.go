@@ -29,12 +29,12 @@ func isBidiControl(r rune) bool {
 }
 
 // findInvalidNonASCII returns the offset of the first non-ASCII character of s that mode
-// does not allow in component, or len(s). The ASCII bytes of s must be valid.
+// does not allow in component, or len(s). It does not check the ASCII bytes of s.
 func findInvalidNonASCII(s string, component Component, mode parseMode) int {
 	switch {
 	case mode.hasAny(asciiOnly):
 		return findNonASCII(s)
-	case !iriFastPathTable.computeFlags(s).hasAny(needsSlowPath):
+	case iriFastPathTable.acceptsAll(s, needsSlowPath):
 		return len(s)
 	}
 	return findInvalidIRIRune(s, component)
@@ -78,5 +78,5 @@ var iriFastPathTable = func() scanTable {
 	for _, p := range slowPathPatterns {
 		flagPatterns = append(flagPatterns, flagPattern{needsSlowPath, p})
 	}
-	return newScanTable(ComponentQuery, pchars+"/?%", flagPatterns...)
+	return newScanTable(ComponentQuery, queryChars+"%", flagPatterns...)
 }()

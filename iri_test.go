@@ -26,7 +26,7 @@ func TestParseAcceptsExactlyTheIRICharacters(t *testing.T) {
 // checkIRIFastPath reports whether iriFastPathTable accepts s. If so, it verifies that every
 // component allows s.
 func checkIRIFastPath(t *testing.T, s string) bool {
-	passed := !iriFastPathTable.computeFlags(s).hasAny(needsSlowPath)
+	passed := iriFastPathTable.acceptsAll(s, needsSlowPath)
 	if passed && strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf && !isIRIRune(r, ComponentPath) }) {
 		t.Fatalf("the fast path accepts %+q", s)
 	}
@@ -61,6 +61,14 @@ func TestIRIFastPathRejectsInvalidUTF8(t *testing.T) {
 			for _, after := range []string{"", "a", "\x80", "\xbf"} {
 				checkIRIFastPath(t, "abcdefg"+s+after)
 			}
+		}
+	}
+}
+
+func TestFindInvalidNonASCIIContinuesAfterAnyASCIIByte(t *testing.T) {
+	for b := range rune(utf8.RuneSelf) {
+		if s := "é" + string(b) + "\xff"; findInvalidNonASCII(s, ComponentQuery, iriReference) != len(s)-1 {
+			t.Errorf("%q: the last byte is not reported", s)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -25,7 +26,11 @@ func assertRejectedWithLittleMemory(t *testing.T, description string, f func() e
 }
 
 func TestLengthLimitRejectsInput(t *testing.T) {
-	veryLong := strings.Repeat("|", math.MaxInt32/5+1)
+	veryLongLength := maxLength + 1
+	if math.MaxInt == math.MaxInt32 {
+		veryLongLength = math.MaxInt32/5 + 1 // so that the sum of five lengths overflows
+	}
+	veryLong := strings.Repeat("|", veryLongLength)
 	s := veryLong[:maxLength+1]
 	half, blob := s[:len(s)/2+1], make([]byte, len(s))
 	calls := map[string]func() error{
@@ -33,7 +38,6 @@ func TestLengthLimitRejectsInput(t *testing.T) {
 		"Repair":     func() error { return getError(Parse(Repair(s))) },
 		"Components": func() error { return getError(Components{Path: half, Query: half}.Reference()) },
 		"FromURL":    func() error { return getError(FromURL(&url.URL{Path: half, RawQuery: half})) },
-		// The sum of these lengths overflows a 32-bit int.
 		"Components, all long": func() error {
 			return getError(Components{Scheme: veryLong, Userinfo: veryLong, Host: veryLong, Port: veryLong, Path: veryLong, Query: veryLong, Fragment: veryLong}.Reference())
 		},
@@ -78,10 +82,15 @@ func TestLengthLimitRejectsInput(t *testing.T) {
 	}
 }
 
-func TestLengthLimitBoundary(t *testing.T) {
-	if raceEnabled || testing.Short() {
-		t.Skip("needs about 1 GiB, and uses one goroutine")
+// skipUnlessLargeTests skips a test that builds text of about the length limit.
+func skipUnlessLargeTests(t *testing.T) {
+	if os.Getenv("URIREF_LARGE_TESTS") == "" {
+		t.Skip("needs about 2 GiB; set URIREF_LARGE_TESTS=1 to run it")
 	}
+}
+
+func TestLengthLimitBoundary(t *testing.T) {
+	skipUnlessLargeTests(t)
 	r, err := Parse("é" + strings.Repeat("a", maxLength-len("é")))
 	if err != nil || len(r.Path()) != maxLength {
 		t.Fatalf("text of exactly the limit: %v", err)
@@ -97,9 +106,7 @@ func TestLengthLimitBoundary(t *testing.T) {
 }
 
 func TestLengthLimitRejectsResult(t *testing.T) {
-	if raceEnabled || testing.Short() || math.MaxInt == math.MaxInt32 {
-		t.Skip("needs about 2 GiB, and uses one goroutine")
-	}
+	skipUnlessLargeTests(t)
 	full := MustParse("http://h/" + strings.Repeat("a", maxLength-len("http://h//")) + "/")
 	for call, err := range map[string]error{
 		"Resolve, a path":      getError(full.Resolve(MustParse("b"))),
@@ -116,9 +123,7 @@ func TestLengthLimitRejectsResult(t *testing.T) {
 }
 
 func TestURLAcceptsEncodingOverLengthLimit(t *testing.T) {
-	if raceEnabled || testing.Short() || math.MaxInt == math.MaxInt32 {
-		t.Skip("needs about 2 GiB, and uses one goroutine")
-	}
+	skipUnlessLargeTests(t)
 	u, err := MustParse("file:///?é" + strings.Repeat("a", maxLength-len("file:///?é"))).URL()
 	if err != nil || !strings.HasPrefix(u.RawQuery, "%C3%A9a") {
 		t.Errorf("got the error %v", err)

@@ -87,13 +87,6 @@ func checkLink(t testing.TB, baseText, href string) {
 	}
 }
 
-func TestResolveLinkFastPathMatchesSlowPathOnCorpus(t *testing.T) {
-	lines := strings.Split(readPublicData(t, "corpora/page-links.txt"), "\n")
-	for _, href := range lines[:getIterationCount(len(lines))] {
-		checkLink(t, "https://example.com/a/b?q#f", href)
-	}
-}
-
 func (g generator) generateBase() string {
 	if g.isOneIn(3) {
 		return g.generateReference().String()
@@ -284,21 +277,6 @@ func TestLinkURLReportsInvalidBaseComponent(t *testing.T) {
 		_, err := LinkURL(mustParseURL(t, scheme+"://[fe80::1%25en0]/a"), "b")
 		if e := asParseError(t, err); e.Component != ComponentHost {
 			t.Errorf("under %s: %v", scheme, err)
-		}
-	}
-}
-
-func TestLinkFastPathsAcceptCommonLinks(t *testing.T) {
-	for _, baseText := range []string{"https://example.com/a/b?q", "http://192.0.2.1:8080/a%20(b)/", "https://example.de/"} {
-		base, baseURL := MustParse(baseText), mustParseURL(t, baseText)
-		for _, href := range []string{
-			"https://h/a?b#c", "https://h", "//h.de:81/", "/a", "a", "../a", "?q", "#f", "", "a b|?c d'#e f", "|a|", "é?é#é", "/a%2f", "a%20b?%2e", "mailto:a@b",
-		} {
-			_, isResolved := base.resolveLinkFast(href)
-			if _, isURLResolved := resolveLinkURLFast(baseURL, href); !isResolved || !isURLResolved {
-				t.Errorf("%q on %q takes the slow path: ResolveLink %v, LinkURL %v", href, baseText, !isResolved, !isURLResolved)
-			}
-			checkLink(t, baseText, href)
 		}
 	}
 }

@@ -322,13 +322,13 @@ func normalizePathAndQuery(s string) string {
 		end, queryFlags = queryScanTable.scanBytes(s, pathEnd)
 	}
 	if end < len(s) {
-		return normalizePathAndQuery(string(appendEncodedTarget(newWorkBuffer(len(s)+len(s)/4), s, asciiOnly)))
+		return normalizePathAndQuery(string(appendEncodedTarget(newWorkBuffer(estimateEncodedLength(len(s))), s, asciiOnly)))
 	}
 	n := newCanonicalNormalizer(flags | queryFlags)
 	if n.pendingFlags == 0 {
 		return s
 	}
-	buf := n.appendPath(newWorkBuffer(computeEncodedSize(s)), s[:pathEnd], true)
+	buf := n.appendPath(newWorkBuffer(computeEncodedSize(s)), s[:pathEnd])
 	return reuseOrCopyString(n.appendComponent(buf, s[pathEnd:], ComponentQuery), s)
 }
 

@@ -5,6 +5,9 @@ import "fmt"
 // NormalizeOptions configures normalization. The zero value applies only the rules of
 // [Reference.Normalize].
 type NormalizeOptions struct {
+	// A new option must also be checked in isKnownNormalized, and where prepareStages sets
+	// rewriteEnd. Both skip text that the flags of a reference show to be normal.
+
 	// Transform specifies how non-ASCII characters are represented.
 	Transform Transform
 
@@ -222,8 +225,10 @@ func (n *normalizer) appendReference(dst []byte, r Reference) []byte {
 	if n.pendingFlags.hasAny(emptyPathNeedsSlash) { // stage 4
 		dst = append(dst, '/')
 	}
-	if n.rewriteEnd > int(r.pathStart) {
-		dst = n.appendPath(dst, r.Path(), r.HasAuthority())
+	if pathStart := len(dst); n.rewriteEnd > int(r.pathStart) {
+		if dst = n.appendPath(dst, r.Path()); !r.HasAuthority() {
+			dst = insertDisambiguationPrefix(dst, pathStart)
+		}
 	}
 	if n.rewriteEnd > int(r.pathEnd) {
 		dst = n.appendComponent(dst, r.text[r.pathEnd:r.queryEnd], ComponentQuery)
@@ -244,7 +249,7 @@ func (n *normalizer) appendSchemeAndAuthority(dst []byte, r Reference) []byte {
 		return appendLowerCase(dst, text)
 	}
 	// Fast path, about 30% faster, for an ASCII DNS name as in "HTTP://Example.com:80".
-	if !n.isHostMapped && !r.flags.hasAny(hasUserinfo|hostFlagMask|ipLiteral) && !n.scheme.hasRule(hasCaseSensitiveHost) {
+	if !n.isHostMapped && !r.flags.hasAny(userinfoPresent|hostFlagMask|ipLiteral) && !n.scheme.hasRule(hasCaseSensitiveHost) {
 		if n.pendingFlags.hasAny(redundantPort) {
 			text = text[:len(text)-len(r.Port())-len(":")]
 		}
@@ -297,11 +302,11 @@ func (n *normalizer) newRegNameNormalizer(regName string) escapeNormalizer {
 }
 
 // appendPath appends the normal form of path to dst. Stage 3 must follow decoding.
-func (n *normalizer) appendPath(dst []byte, path string, hasAuthority bool) []byte {
+func (n *normalizer) appendPath(dst []byte, path string) []byte {
 	pathStart := len(dst)
 	dst = n.appendComponent(dst, path, ComponentPath)
 	if n.removesDotSegments {
-		dst = removeDotSegments(dst, pathStart, hasAuthority)
+		dst = removeDotSegments(dst, pathStart)
 	}
 	return dst
 }

@@ -13,7 +13,29 @@ import (
 func isAbsolutePath(path string) bool { return strings.HasPrefix(path, "/") }
 
 // getDirectory returns path up to and including its last "/".
-func getDirectory(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
+func getDirectory[Text string | []byte](path Text) Text {
+	end := len(path)
+	for end > 0 && path[end-1] != '/' {
+		end--
+	}
+	return path[:end]
+}
+
+// getInheritedPath returns the part of basePath that precedes the path of relative in its target
+// (RFC 3986 §5.2.2). relative must have neither a scheme nor an authority.
+func getInheritedPath[Text string | []byte](basePath Text, relative string) Text {
+	switch {
+	case inheritsQuery(relative) || relative[0] == '?':
+		return basePath
+	case slashBytes[relative[0]]:
+		return basePath[:0]
+	}
+	return getDirectory(basePath)
+}
+
+// inheritsQuery reports whether the target of relative, which has neither a scheme nor an
+// authority, has the query of the base.
+func inheritsQuery(relative string) bool { return relative == "" || relative[0] == '#' }
 
 // mergeSlashes replaces each run of slashes in path with one slash.
 func mergeSlashes(path string) string {
@@ -35,9 +57,14 @@ func getDisambiguationPrefix[Text string | []byte](path Text) string {
 	return ""
 }
 
+// insertDisambiguationPrefix inserts any disambiguation prefix before the path at buf[pathStart:].
+func insertDisambiguationPrefix(buf []byte, pathStart int) []byte {
+	return slices.Insert(buf, pathStart, []byte(getDisambiguationPrefix(buf[pathStart:]))...)
+}
+
 // removeDotSegments applies RFC 3986 §5.2.4 in place to the path at buf[pathStart:], and
-// returns the resized buf. If hasAuthority is false, it adds any disambiguation prefix.
-func removeDotSegments(buf []byte, pathStart int, hasAuthority bool) []byte {
+// returns the resized buf. The new path may start with "//".
+func removeDotSegments(buf []byte, pathStart int) []byte {
 	// The output is buf[pathStart:outputEnd], and the input is buf[inputStart:]. No dot
 	// segment starts in buf[inputStart:i].
 	outputEnd, inputStart := pathStart, pathStart
@@ -70,17 +97,13 @@ func removeDotSegments(buf []byte, pathStart int, hasAuthority bool) []byte {
 			outputEnd++
 		}
 	}
-	buf = buf[:shiftBytesLeft(buf, outputEnd, inputStart, len(buf))]
-	if !hasAuthority {
-		buf = slices.Insert(buf, pathStart, []byte(getDisambiguationPrefix(buf[pathStart:]))...)
-	}
-	return buf
+	return buf[:shiftBytesLeft(buf, outputEnd, inputStart, len(buf))]
 }
 
 // applyLeadingDotSegments is the fast path of removeDotSegments for directory + path. It
 // copies nothing, which makes resolving relative paths about 20% faster. It removes each
 // leading "./" and "../" from path, and for each "../" the last segment from directory, which
-// must start and end with "/".
+// must then start and end with "/".
 func applyLeadingDotSegments(directory, path string) (newDirectory, rest string) {
 	for {
 		switch {

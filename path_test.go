@@ -11,7 +11,7 @@ func TestRemoveDotSegmentsOnEveryShortPath(t *testing.T) {
 	var visit func(path string)
 	visit = func(path string) {
 		const before = "x:/."
-		if actual, expected := string(removeDotSegments([]byte(before+path), len(before), true)), before+slowRemoveDots(path); actual != expected {
+		if actual, expected := string(removeDotSegments([]byte(before+path), len(before))), before+slowRemoveDots(path); actual != expected {
 			t.Fatalf("path %q: got %q, expected %q", path, actual, expected)
 		}
 		if len(path) < 10 {

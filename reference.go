@@ -54,13 +54,13 @@ func (r Reference) Compare(other Reference) int { return strings.Compare(r.text,
 func (r Reference) HasScheme() bool { return r.flags.hasAny(schemeIDMask) }
 
 // HasAuthority reports whether r has an authority, even an empty one.
-func (r Reference) HasAuthority() bool { return r.flags.hasAny(hasAuthority) }
+func (r Reference) HasAuthority() bool { return r.flags.hasAny(authorityPresent) }
 
 // HasUserinfo reports whether an "@" precedes the host.
-func (r Reference) HasUserinfo() bool { return r.flags.hasAny(hasUserinfo) }
+func (r Reference) HasUserinfo() bool { return r.flags.hasAny(userinfoPresent) }
 
 // HasPort reports whether a ":" follows the host, even with no digits.
-func (r Reference) HasPort() bool { return r.flags.hasAny(hasPort) }
+func (r Reference) HasPort() bool { return r.flags.hasAny(portPresent) }
 
 // HasQuery reports whether r has a query, even an empty one.
 func (r Reference) HasQuery() bool { return r.queryEnd > r.pathEnd }

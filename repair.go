@@ -36,7 +36,7 @@ func Repair(s string) string {
 	scheme, _ := cutScheme(schemeAndAuthority)
 	mode := scheme.getParseMode()
 
-	buf := append(newWorkBuffer(len(s)+len(s)/4), schemeAndAuthority...)
+	buf := append(newWorkBuffer(estimateEncodedLength(len(s))), schemeAndAuthority...)
 	buf = pathScanTable.appendEncoded(buf, path, mode)
 	buf = queryScanTable.appendEncoded(buf, query, mode)
 	return string(appendEncodedFragment(buf, fragment, mode))

@@ -30,34 +30,34 @@ func (base Reference) Resolve(ref Reference) (Reference, error) {
 	case ref.HasScheme() && (!ref.mayHaveDotSegments() || ref.shouldPreserveDotSegments()):
 		return ref, nil
 	case ref.HasScheme():
-		return ref.parseEdited(recomposeTarget(ref.text[:ref.pathStart], "", ref, ref.HasAuthority()))
+		return ref.parseEdited(recomposeTarget(ref.text[:ref.pathStart], "", ref))
 	case ref.HasAuthority():
-		target, err := Parse(recomposeTarget(base.Scheme()+":"+ref.text[:ref.pathStart], "", ref, true))
+		target, err := Parse(recomposeTarget(base.Scheme()+":"+ref.text[:ref.pathStart], "", ref))
 		return target, wrapAsArgumentError("result", err)
-	case ref.Path() == "" && ref.HasQuery():
-		return base.parseEdited(base.text[:base.pathEnd] + ref.text)
 	case ref.Path() == "":
-		return base.parseEdited(base.text[:base.queryEnd] + ref.text)
-	case isAbsolutePath(ref.Path()):
-		return base.parseEdited(recomposeTarget(base.text[:base.pathStart], "", ref, base.HasAuthority()))
+		prefixEnd, _ := base.findInheritedPrefix(ref.text)
+		return base.parseEdited(base.text[:prefixEnd] + ref.text)
 	}
-	return base.parseEdited(recomposeTarget(base.text[:base.pathStart], base.getMergeDirectory(), ref, base.HasAuthority()))
+	return base.parseEdited(recomposeTarget(base.text[:base.pathStart], getInheritedPath(base.getMergePath(), ref.text), ref))
 }
 
-// getMergeDirectory returns the path to which a relative path is appended (RFC 3986 §5.2.3).
-func (base Reference) getMergeDirectory() string {
+// getMergePath returns the path with which a relative path is merged (RFC 3986 §5.2.3).
+func (base Reference) getMergePath() string {
 	if base.Path() == "" && base.HasAuthority() {
 		return "/"
 	}
-	return getDirectory(base.Path())
+	return base.Path()
 }
 
 // recomposeTarget returns schemeAndAuthority, then directory and the path of ref without
 // their dot segments, and then the query and fragment of ref (RFC 3986 §5.3).
-func recomposeTarget(schemeAndAuthority, directory string, ref Reference, hasAuthority bool) string {
+func recomposeTarget(schemeAndAuthority, directory string, ref Reference) string {
 	buf := newWorkBuffer(len(schemeAndAuthority) + len(directory) + len(ref.Path()))
 	buf = append(append(append(buf, schemeAndAuthority...), directory...), ref.Path()...)
-	return concatToString(removeDotSegments(buf, len(schemeAndAuthority), hasAuthority), ref.getQueryAndFragment())
+	if buf = removeDotSegments(buf, len(schemeAndAuthority)); !strings.Contains(schemeAndAuthority, "/") {
+		buf = insertDisambiguationPrefix(buf, len(schemeAndAuthority))
+	}
+	return concatToString(buf, ref.getQueryAndFragment())
 }
 
 // parseEdited parses text, which must start with the scheme and authority of r, followed by
@@ -86,24 +86,15 @@ func (base *Reference) mergePathsFast(ref *Reference) (prefixEnd int, suffix str
 	return prefixEnd, suffix, true
 }
 
-// inheritsQuery reports whether the target of relative, which has neither a scheme nor an
-// authority, has the query of the base.
-func inheritsQuery(relative string) bool { return relative == "" || relative[0] == '#' }
-
 // findInheritedPrefix returns the length of the prefix of base that the target of relative
-// inherits, and relative without its leading dot segments. base must have an absolute path,
-// and relative must have neither a scheme nor an authority.
+// inherits, and relative without its leading dot segments. relative must have neither a scheme
+// nor an authority. If it has a path, that of base must be absolute.
 func (base *Reference) findInheritedPrefix(relative string) (prefixEnd int, suffix string) {
-	switch {
-	case inheritsQuery(relative):
+	if inheritsQuery(relative) {
 		return int(base.queryEnd), relative
-	case relative[0] == '?':
-		return int(base.pathEnd), relative
-	case relative[0] == '/':
-		return int(base.pathStart), relative
 	}
-	directory, suffix := applyLeadingDotSegments(getDirectory(base.Path()), relative)
-	return int(base.pathStart) + len(directory), suffix
+	inheritedPath, suffix := applyLeadingDotSegments(getInheritedPath(base.Path(), relative), relative)
+	return int(base.pathStart) + len(inheritedPath), suffix
 }
 
 // extendPrefix returns the Reference for text without parsing it. text must be
@@ -117,7 +108,8 @@ func (base *Reference) extendPrefix(text string, prefixEnd int, ref *Reference) 
 	case prefixEnd > int(base.pathEnd):
 		flags, pathEnd = flags|base.flags&(pathScanMask|queryFlagMask), base.pathEnd
 	case base.flags.hasAny(pathScanMask): // they may belong to the part that is not inherited
-		flags |= pathScanTable.computeFlags(base.text[base.pathStart:prefixEnd])
+		_, inheritedFlags := pathScanTable.scanBytes(base.text[:prefixEnd], int(base.pathStart))
+		flags |= inheritedFlags
 	}
 	return Reference{text, offsets{base.pathStart, pathEnd, ref.queryEnd + shift}, flags}
 }
@@ -139,9 +131,9 @@ func (base Reference) Relativize(target Reference) Reference {
 		if len(text) >= len(target.text) {
 			return Reference{}, false
 		}
-		ref = parseTrusted(text)
+		ref, err := Parse(text) // a path such as "//a:b/c" is not a valid reference
 		result, _ := base.Resolve(ref)
-		return ref, result == resolvedTarget
+		return ref, err == nil && result == resolvedTarget
 	}
 
 	if resolvedTarget.Path() == base.Path() {
@@ -168,9 +160,9 @@ func (base Reference) Relativize(target Reference) Reference {
 // computeRelativePath returns the relative path from the directory of base to the path of
 // target, followed by the query and fragment of target.
 func (base Reference) computeRelativePath(target Reference) string {
-	directory, path := base.getMergeDirectory(), target.Path()
+	directory, path := getDirectory(base.getMergePath()), target.Path()
 	if base.mayHaveDotSegments() {
-		directory = string(removeDotSegments([]byte(directory), 0, true))
+		directory = string(removeDotSegments([]byte(directory), 0))
 	}
 
 	commonLength := 0

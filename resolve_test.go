@@ -151,6 +151,7 @@ func TestRelativize(t *testing.T) {
 		{"urn:ex:a/b", "urn:ex:a/c", "urn:ex:a/c"},
 		{"x:/a/b", "x:/a/c", "c"},
 		{"s3://b/a/c", "s3://b/a/d", "d"},
+		{"x://h/1/2/3/4/5/6/7", "x://h//a:b/.%2E/b#", "x://h//a:b/.%2E/b#"},
 		{"mailto:a@h", "mailto:b@h", "mailto:b@h"},
 	} {
 		if actual := MustParse(c.base).Relativize(MustParse(c.target)); actual.String() != c.expected {

@@ -189,12 +189,6 @@ func loadLastBlock(s string, count int) uint64 {
 	return (binary.LittleEndian.Uint64([]byte(s[len(s)-8:]))>>8 | '#'<<56) >> (uint(7-count) * 8 % 64)
 }
 
-// computeFlags returns the flags of s, up to the offset at which scanBytes stops.
-func (t *scanTable) computeFlags(s string) parseFlags {
-	_, flags := t.scanBytes(s, 0)
-	return flags
-}
-
 // acceptsAll reports whether scanBytes reaches the end of s without setting a flag in mask.
 func (t *scanTable) acceptsAll(s string, mask parseFlags) bool {
 	end, flags := t.scanBytes(s, 0)

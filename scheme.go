@@ -54,6 +54,9 @@ const (
 
 // schemes has one entry for each value that fits in schemeIDMask. A change to the rules
 // for Normalize changes the keys that users have stored.
+//
+// Origin, Contains and ResolveLink omit every defaultPort, but Normalize and Canonical do so only
+// under removesDefaultPort. That is intended for ftp: "ftp://h:21/" is its own normal form.
 var schemes = [1 + schemeIDMask>>schemeIDShift]schemeInfo{
 	httpScheme:  {name: "http", rules: httpRules, defaultPort: 80, secureName: "https"},
 	httpsScheme: {name: "https", rules: httpRules, defaultPort: 443},

@@ -58,7 +58,7 @@ func TestSchemeEntryDeterminesDefaultPort(t *testing.T) {
 func TestParsePortDoesNotOverflow(t *testing.T) {
 	for digits, expected := range map[string]bool{"0": true, "000000000065535": true, "": false, "65536": false, "65616": false, "18446744073709551696": false} {
 		if _, ok := parsePort(digits); ok != expected {
-			t.Errorf("portNumber(%q) is %v", digits, ok)
+			t.Errorf("parsePort(%q) reports %v, expected %v", digits, ok, expected)
 		}
 		checkNormalize(t, "http://h:"+digits)
 	}

@@ -216,7 +216,7 @@ func (rules *SimplifyRules) removePathParams(r Reference, path string) string {
 	case !isAbsolutePath(path) && len(buf) > 0 && buf[0] == '/': // the first segment became empty
 		return "./" + string(buf)
 	case !r.shouldPreserveDotSegments():
-		buf = removeDotSegments(buf, 0, r.HasAuthority())
+		buf = removeDotSegments(buf, 0)
 	}
 	return string(buf)
 }

@@ -8,8 +8,10 @@ import (
 // This file defines the syntax of the components: the delimiters between them, and the
 // bytes that are valid in each. It operates on text that need not be a valid reference.
 
-// authorityBytes contains the bytes that do not end an authority.
-var authorityBytes = newComplementByteSet("/?#")
+var (
+	authorityBytes = newComplementByteSet("/?#") // the bytes that do not end an authority
+	slashBytes     = newByteSet(`/\`)            // the bytes that browsers treat as "/"
+)
 
 // findAuthorityEnd returns the end of the authority that starts at s[start].
 func findAuthorityEnd(s string, start int) int { return authorityBytes.findSpanEnd(s, start) }
@@ -71,8 +73,8 @@ var (
 	userinfoScanTable = newComponentScanTable(ComponentUserinfo, unreserved+subDelims+":")
 	regNameScanTable  = newComponentScanTable(ComponentHost, unreserved+subDelims, upperCaseHostPattern, hostEscapePattern)
 	pathScanTable     = newComponentScanTable(ComponentPath, pchars+"/", dotSegmentPattern)
-	queryScanTable    = newComponentScanTable(ComponentQuery, pchars+"/?")
-	fragmentScanTable = newComponentScanTable(ComponentFragment, pchars+"/?")
+	queryScanTable    = newComponentScanTable(ComponentQuery, queryChars)
+	fragmentScanTable = newComponentScanTable(ComponentFragment, queryChars)
 )
 
 // newComponentScanTable returns the table for a component that consists of escapes and
@@ -90,20 +92,19 @@ func newComponentScanTable(component Component, validChars string, extraPatterns
 	)...)
 }
 
-// findValidEnd takes the results of t.scanBytes(s, start), and returns the offset of the first
-// non-ASCII character before end that mode does not allow, or else end. It is a separate step so
-// that it is inlined: a wrapper around scanBytes would slow the parser by about 15%.
-func (t *scanTable) findValidEnd(s string, start, end int, flags parseFlags, mode parseMode) int {
-	if flags&nonASCIILiteral == 0 {
-		return end
+// scanValid returns the end and the flags of the longest text at s[start:] that is valid under
+// mode. If it stops at a non-ASCII character, the flags may include those of later text.
+func (t *scanTable) scanValid(s string, start int, mode parseMode) (end int, flags parseFlags) {
+	if end, flags = t.scanBytes(s, start); flags.hasAny(nonASCIILiteral) {
+		end = start + findInvalidNonASCII(s[start:end], t.component, mode)
 	}
-	return start + findInvalidNonASCII(s[start:end], t.component, mode)
+	return end, flags
 }
 
 // getValidPrefixLength returns the length of the longest prefix of s that is valid under mode.
 func (t *scanTable) getValidPrefixLength(s string, mode parseMode) int {
-	end, flags := t.scanBytes(s, 0)
-	return t.findValidEnd(s, 0, end, flags, mode)
+	end, _ := t.scanValid(s, 0, mode)
+	return end
 }
 
 // getValidHostLength returns the length of the longest prefix of s that is a valid host.
@@ -141,7 +142,7 @@ func (t *scanTable) escapeInvalidBytes(s string, mode parseMode) string {
 	if t.getValidPrefixLength(s, mode) == len(s) {
 		return s
 	}
-	return string(t.appendEncoded(newWorkBuffer(len(s)+len(s)/4), s, mode))
+	return string(t.appendEncoded(newWorkBuffer(estimateEncodedLength(len(s))), s, mode))
 }
 
 // appendEncodedFragment is appendEncoded for a fragment that includes its "#", or is empty.

@@ -58,9 +58,13 @@ func ParseAbsoluteIRI(s string) (Reference, error) {
 	return parseReference(s, requireScheme|rejectFragment)
 }
 
-// parseTrusted parses s, which this package has built and which must be valid.
+// parseTrusted parses s, which this package has built and which must be valid. It panics otherwise,
+// since returning the zero Reference would give different inputs the same key.
 func parseTrusted(s string) Reference {
-	r, _ := parseReference(s, ignoreLengthLimit)
+	r, err := parseReference(s, ignoreLengthLimit)
+	if err != nil {
+		panic("uriref: internal error: a computed reference is invalid")
+	}
 	return r
 }
 
@@ -88,7 +92,7 @@ func parseReference(s string, mode parseMode) (Reference, error) {
 			return Reference{}, err
 		}
 	}
-	return parseFromPath(s, pathStart, schemeFlags|hasAuthority|flags, mode)
+	return parseFromPath(s, pathStart, schemeFlags|authorityPresent|flags, mode)
 }
 
 // scanAuthority returns the end and the flags of the authority that starts at s[start].
@@ -96,11 +100,11 @@ func scanAuthority(s string, start int, scheme schemeID, mode parseMode) (end in
 	end = findAuthorityEnd(s, start)
 	userinfo, hostPort, found := splitUserinfo(s[start:end])
 	if found {
-		userinfoEnd, userinfoFlags := userinfoScanTable.scanBytes(s, start)
-		if userinfoEnd = userinfoScanTable.findValidEnd(s, start, userinfoEnd, userinfoFlags, mode); userinfoEnd < start+len(userinfo) {
+		userinfoEnd, userinfoFlags := userinfoScanTable.scanValid(s, start, mode)
+		if userinfoEnd < start+len(userinfo) {
 			return 0, 0, newCharacterError(s, userinfoEnd, ComponentUserinfo, mode)
 		}
-		flags = hasUserinfo | userinfoFlags
+		flags = userinfoPresent | userinfoFlags
 	}
 	hostStart := end - len(hostPort)
 	portEnd, hostFlags := scanHostPort(s, hostStart, scheme, mode)
@@ -114,8 +118,7 @@ func scanAuthority(s string, start int, scheme schemeID, mode parseMode) (end in
 // s[start]. scheme determines whether the port is redundant.
 func scanHostPort(s string, start int, scheme schemeID, mode parseMode) (end int, flags parseFlags) {
 	// An IPv4 address also matches the grammar of a registered name.
-	end, flags = regNameScanTable.scanBytes(s, start)
-	end = regNameScanTable.findValidEnd(s, start, end, flags, mode)
+	end, flags = regNameScanTable.scanValid(s, start, mode)
 	if end == start {
 		end, flags = start+getIPLiteralLength(s[start:]), ipLiteral
 	}
@@ -125,7 +128,7 @@ func scanHostPort(s string, start int, scheme schemeID, mode parseMode) (end int
 	if end < len(s) && s[end] == ':' {
 		portStart := end + 1
 		end = digitBytes.findSpanEnd(s, portStart)
-		flags |= hasPort
+		flags |= portPresent
 		if scheme.hasRule(removesDefaultPort) && scheme.isDefaultOrEmptyPort(s[portStart:end]) {
 			flags |= redundantPort
 		}
@@ -136,8 +139,7 @@ func scanHostPort(s string, start int, scheme schemeID, mode parseMode) (end int
 // parseFromPath parses the path, query and fragment of s. s[:pathStart] must be a valid
 // scheme and authority, and flags must be their flags.
 func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (Reference, error) {
-	end, pathFlags := pathScanTable.scanBytes(s, pathStart)
-	end = pathScanTable.findValidEnd(s, pathStart, end, pathFlags, mode)
+	end, pathFlags := pathScanTable.scanValid(s, pathStart, mode)
 	if pathStart == 0 && !isAbsolutePath(s) {
 		if colon := findFirstSegmentColon(s[:end]); colon >= 0 {
 			return Reference{}, newColonError(s, colon)
@@ -147,9 +149,8 @@ func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (R
 	pathEnd, lastComponent := end, ComponentPath
 
 	if end < len(s) && s[end] == '?' {
-		scanEnd, queryFlags := queryScanTable.scanBytes(s, end+1)
-		end = queryScanTable.findValidEnd(s, end+1, scanEnd, queryFlags, mode)
-		flags, lastComponent = flags|queryFlags, ComponentQuery
+		scanEnd, queryFlags := queryScanTable.scanValid(s, end+1, mode)
+		end, flags, lastComponent = scanEnd, flags|queryFlags, ComponentQuery
 	}
 	queryEnd := end
 
@@ -157,9 +158,8 @@ func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (R
 		if mode.hasAny(rejectFragment) {
 			return Reference{}, &ParseError{end, ComponentFragment, errFragmentNotAllowed}
 		}
-		scanEnd, fragmentFlags := fragmentScanTable.scanBytes(s, end+1)
-		end = fragmentScanTable.findValidEnd(s, end+1, scanEnd, fragmentFlags, mode)
-		flags, lastComponent = flags|fragmentFlags, ComponentFragment
+		scanEnd, fragmentFlags := fragmentScanTable.scanValid(s, end+1, mode)
+		end, flags, lastComponent = scanEnd, flags|fragmentFlags, ComponentFragment
 	}
 	if end < len(s) {
 		return Reference{}, newCharacterError(s, end, lastComponent, mode)
@@ -259,9 +259,9 @@ func newSchemeError(s string) error {
 // valid only up to end. flags are those of the authority up to end.
 func newHostPortError(s string, start, end int, flags parseFlags, mode parseMode) error {
 	switch {
-	case flags.hasAny(hasPort) && !flags.hasAny(hasUserinfo) && strings.Contains(s[end:], "@"):
+	case flags.hasAny(portPresent) && !flags.hasAny(userinfoPresent) && strings.Contains(s[end:], "@"):
 		return &ParseError{end, ComponentPort, errPortOrPassword}
-	case flags.hasAny(hasPort):
+	case flags.hasAny(portPresent):
 		return newCharacterError(s, end, ComponentPort, mode)
 	case end == start && s[end] == '[':
 		offset, cause := scanIPLiteral(s[start:])

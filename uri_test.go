@@ -148,3 +148,12 @@ func TestMustParsePanicsWithTheError(t *testing.T) {
 	}()
 	MustParse("http://")
 }
+
+func TestParseTrustedPanicsWithoutQuotingText(t *testing.T) {
+	defer func() {
+		if message, _ := recover().(string); !strings.Contains(message, "internal error") || strings.ContainsAny(message, "|/") {
+			t.Errorf("recovered %q", message)
+		}
+	}()
+	parseTrusted("/|")
+}

@@ -94,8 +94,8 @@ var (
 	netURLUnescapedPathBytes = newByteSet(unreserved + netURLPathDelimiters)
 
 	// netURLPathTable accepts a path that is in that default encoding, apart from non-ASCII
-	// bytes, if it sets neither nonCanonicalEscape nor needsSlowPath.
-	netURLPathTable = newComponentScanTable(ComponentPath, unreserved+netURLPathDelimiters, listEscapePatterns(needsSlowPath, netURLPathDelimiters)...)
+	// bytes, if it sets neither nonCanonicalEscape nor needsRawPath.
+	netURLPathTable = newComponentScanTable(ComponentPath, unreserved+netURLPathDelimiters, listEscapePatterns(needsRawPath, netURLPathDelimiters)...)
 
 	// literalPathTable is the table of hasLiteralPath.
 	literalPathTable = newScanTable(ComponentPath, unreserved+strings.ReplaceAll(netURLPathDelimiters, ";", ""), emptyOrDotSegmentPattern)
@@ -105,7 +105,7 @@ var (
 // non-ASCII bytes are percent-encoded. RawPath is set only if the default encoding differs.
 func setEscapedPath(u *url.URL, path string) {
 	u.Path, u.RawPath = decodeEscapes(path), ""
-	isDefaultEncoding := netURLPathTable.acceptsAll(path, nonCanonicalEscape|needsSlowPath)
+	isDefaultEncoding := netURLPathTable.acceptsAll(path, nonCanonicalEscape|needsRawPath)
 	if u.Path == "*" { // net/url does not escape this path
 		isDefaultEncoding = path == "*"
 	}

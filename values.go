@@ -119,7 +119,7 @@ func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 		return Reference{}, err
 	}
 
-	buf := append(newWorkBuffer(int(size+size/4)), r.text[:r.pathEnd]...)
+	buf := append(newWorkBuffer(estimateEncodedLength(int(size))), r.text[:r.pathEnd]...)
 	for i, segment := range segments {
 		if err := checkSegment(segment, i == len(segments)-1); err != nil {
 			return Reference{}, newArgumentError("segments["+strconv.Itoa(i)+"]", ComponentPath, err)
@@ -132,13 +132,7 @@ func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 		}
 		buf = appendEscaped(buf, segment, unescapedBytes)
 	}
-
-	// Only the appended text needs scanning.
-	text, addedLength := concatToString(buf, r.getQueryAndFragment()), uint32(len(buf))-r.pathEnd
-	if addedLength > 0 {
-		r.flags = r.flags&^emptyPathNeedsSlash | pathScanTable.computeFlags(text[r.pathEnd:])
-	}
-	return Reference{text, offsets{r.pathStart, r.pathEnd + addedLength, r.queryEnd + addedLength}, r.flags}.checkLength()
+	return r.parseEdited(concatToString(buf, r.getQueryAndFragment()))
 }
 
 // checkSegment returns an error if JoinSegments must reject the decoded value segment.
@@ -247,7 +241,7 @@ func (r Reference) WithParam(name string, values ...string) (Reference, error) {
 	}
 
 	// Write "&" before every parameter, and then replace the first "&" with "?".
-	buf := append(newWorkBuffer(int(r.queryEnd)+int(addedLength+addedLength/4)), r.text[:r.pathEnd]...)
+	buf := append(newWorkBuffer(int(r.queryEnd)+estimateEncodedLength(int(addedLength))), r.text[:r.pathEnd]...)
 	plusReplacement := r.getScheme().getPlusReplacement()
 	for rest, hasNext := r.Query(), r.Query() != ""; hasNext; {
 		var param string
@@ -264,7 +258,7 @@ func (r Reference) WithParam(name string, values ...string) (Reference, error) {
 	} else {
 		buf = buf[:r.pathEnd]
 	}
-	return r.replaceQueryAndFragment(concatToString(buf, r.text[r.queryEnd:]))
+	return r.parseEdited(concatToString(buf, r.text[r.queryEnd:]))
 }
 
 // appendParams appends "&name=value" to dst for each value, percent-encoded.
@@ -279,7 +273,7 @@ func appendParams(dst []byte, name string, values []string) []byte {
 // DecodedFragment returns the decoded fragment, without the "#". It does not decode "+" to a space.
 func (r Reference) DecodedFragment() string { return decodeEscapes(r.Fragment()) }
 
-var unescapedFragmentBytes = newByteSet(pchars + "/?")
+var unescapedFragmentBytes = newByteSet(queryChars)
 
 // WithFragment returns r with the fragment text, which is a decoded value and may contain any
 // bytes. An empty text removes the fragment. Every other byte of r is unchanged.
@@ -296,16 +290,6 @@ func (r Reference) WithFragment(text string) (Reference, error) {
 	if text == "" {
 		return r.checkLength()
 	}
-	buf := append(newWorkBuffer(len(r.text)+len("#")+len(text)+len(text)/4), r.text...)
-	return r.replaceQueryAndFragment(string(appendEscaped(append(buf, '#'), text, &unescapedFragmentBytes)))
-}
-
-// replaceQueryAndFragment is parseEdited for text that also starts with the path of r. It does
-// not scan the path again, which is about 30% faster for a non-ASCII path.
-func (r Reference) replaceQueryAndFragment(text string) (Reference, error) {
-	if r.hasSchemeRule(isURN) { // RFC 8141 restricts the query
-		return r.parseEdited(text)
-	}
-	suffix := parseTrusted(text[r.pathEnd:])
-	return Reference{text, offsets{r.pathStart, r.pathEnd, r.pathEnd + suffix.queryEnd}, r.flags&^queryFragmentMask | suffix.flags}.checkLength()
+	buf := append(newWorkBuffer(len(r.text)+len("#")+estimateEncodedLength(len(text))), r.text...)
+	return r.parseEdited(string(appendEscaped(append(buf, '#'), text, &unescapedFragmentBytes)))
 }

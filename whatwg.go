@@ -16,11 +16,11 @@ import (
 type percentEncodeSets struct{ path, query scanTable }
 
 // specialQueryChars excludes "'", which browsers encode although RFC 3986 allows it.
-var specialQueryChars = strings.ReplaceAll(pchars, "'", "") + "/?"
+var specialQueryChars = strings.ReplaceAll(queryChars, "'", "")
 
-// nonLiteralPathPattern matches the bytes because of which an encoded path may differ from the Path
-// of a url.URL, or need a RawPath.
-var nonLiteralPathPattern = flagPattern{needsSlowPath, pattern{anyByte, anyByte, newByteSet("%!'()*[]")}}
+// rawPathPattern matches "%", and the bytes that browsers send unescaped in a path but net/url
+// escapes by default. A path with none of them is the Path of a url.URL, and needs no RawPath.
+var rawPathPattern = flagPattern{needsRawPath, pattern{anyByte, anyByte, newByteSet("%!'()*[]")}}
 
 var (
 	// rfc3986EncodeSets encodes what browsers encode, and what RFC 3986 disallows.
@@ -29,7 +29,7 @@ var (
 	// requestTargetEncodeSets encodes what browsers encode. In a path, it also encodes "|"
 	// and an invalid escape, which a url.URL cannot represent.
 	requestTargetEncodeSets = &percentEncodeSets{
-		newComponentScanTable(ComponentPath, pchars+"/[]", dotSegmentPattern, nonLiteralPathPattern),
+		newComponentScanTable(ComponentPath, pchars+"/[]", dotSegmentPattern, rawPathPattern),
 		newComponentScanTable(ComponentQuery, specialQueryChars+"[]{}|^`\\").allowInvalidEscapes(),
 	}
 )
@@ -38,26 +38,42 @@ var (
 // the scheme of href, or else baseScheme, is not special. It calls formatBase for the text
 // of the base URL only if the target inherits more than the scheme.
 func resolveSpecialLink(href string, baseScheme schemeID, formatBase func() (string, error), sets *percentEncodeSets) (string, error) {
-	var link whatwgURL
+	var link, base whatwgURL // base stays empty if link has an authority
 	link.trimAndSplit(href, baseScheme)
 	if !link.scheme.hasRule(isSpecial) {
 		return "", nil
 	}
-
-	var base whatwgURL
+	authoritySource := &link
 	if !link.hasAuthority() {
 		baseText, err := formatBase()
-		if err == nil {
-			base.splitText(baseText, noScheme)
-			baseText, err = base.resolveAndSerialize(nil, sets)
-		}
 		if err != nil {
 			return "", wrapAsArgumentError("base", err)
 		}
 		base.splitText(baseText, noScheme)
+		authoritySource = &base
 	}
-	target, err := link.resolveAndSerialize(&base, sets)
-	return target, remapErrorOffset(err, func(e ParseError) int { return findUntrimmedOffset(href, link.text, e.Offset) })
+
+	buf := newWorkBuffer(estimateEncodedLength(len(base.text)+len(link.text)) + len("://") + maxNormalizationGrowth)
+	buf, err := authoritySource.appendSchemeAndAuthority(buf)
+	switch {
+	case err != nil && base.hasAuthority():
+		return "", wrapAsArgumentError("base", err)
+	case err != nil:
+		return "", remapErrorOffset(err, func(e ParseError) int { return findUntrimmedOffset(href, link.text, e.Offset) })
+	}
+
+	pathStart := len(buf)
+	buf = removeDotSegments(appendSpecialPath(buf, cmp.Or(base.path, "/"), &sets.path), pathStart)
+	buf = buf[:pathStart+len(getInheritedPath(buf[pathStart:], link.path))]
+	buf = removeDotSegments(appendSpecialPath(buf, link.path, &sets.path), pathStart)
+	if link.path == "" {
+		link.query = cmp.Or(link.query, base.query)
+	}
+	buf = appendEncodedFragment(sets.query.appendEncoded(buf, link.query, asciiOnly), link.fragment, asciiOnly)
+	if len(buf) > maxLength {
+		return "", newTooLongError()
+	}
+	return reuseOrCopyString(buf, link.text), nil
 }
 
 // findUntrimmedOffset returns the offset in original that corresponds to offset in trimmed.
@@ -84,7 +100,6 @@ type whatwgURL struct {
 }
 
 var (
-	slashBytes            = newByteSet(`/\`)
 	nonSlashBytes         = newComplementByteSet(`/\`)
 	specialAuthorityBytes = newComplementByteSet(`/\?#`)
 )
@@ -118,54 +133,7 @@ func (u *whatwgURL) splitText(text string, baseScheme schemeID) {
 	u.path, u.query, u.fragment = splitFromPath(rest)
 }
 
-func (u *whatwgURL) hasAuthority() bool    { return u.pathStart > 0 }
-func (u *whatwgURL) hasAbsolutePath() bool { return u.path != "" && slashBytes[u.path[0]] }
-
-// resolveAndSerialize returns the serialized target of u, whose scheme must be special. base
-// is used only if u has no authority, and must then be split from serialized text.
-func (u *whatwgURL) resolveAndSerialize(base *whatwgURL, sets *percentEncodeSets) (_ string, err error) {
-	var inherited string
-	if !u.hasAuthority() {
-		inherited = base.getInheritedPrefix(u)
-	}
-	buf := newWorkBuffer(len(inherited) + len(u.text) + len(u.text)/4 + len("://") + maxNormalizationGrowth)
-
-	var pathStart int
-	if u.hasAuthority() {
-		buf = append(append(buf, u.scheme.getName()...), "://"...)
-		if buf, err = u.appendAuthority(buf); err != nil {
-			return "", err
-		}
-		if pathStart = len(buf); !u.hasAbsolutePath() {
-			buf = append(buf, '/')
-		}
-	} else {
-		buf, pathStart = append(buf, inherited...), base.pathStart
-	}
-
-	if u.path != "" {
-		buf = removeDotSegments(appendSpecialPath(buf, u.path, &sets.path), pathStart, true)
-	}
-	buf = sets.query.appendEncoded(buf, u.query, asciiOnly)
-	buf = appendEncodedFragment(buf, u.fragment, asciiOnly)
-	if len(buf) > maxLength {
-		return "", newTooLongError()
-	}
-	return reuseOrCopyString(buf, u.text), nil
-}
-
-// getInheritedPrefix returns the part of u that precedes the first component of link.
-func (u *whatwgURL) getInheritedPrefix(link *whatwgURL) string {
-	switch {
-	case link.hasAbsolutePath():
-		return u.text[:u.pathStart]
-	case link.path != "":
-		return u.text[:u.pathStart+len(getDirectory(u.path))]
-	case link.query != "":
-		return u.text[:u.pathStart+len(u.path)]
-	}
-	return u.text[:len(u.text)-len(u.fragment)]
-}
+func (u *whatwgURL) hasAuthority() bool { return u.pathStart > 0 }
 
 // appendSpecialPath appends path to dst, encoded by table. It writes each separator as "/",
 // and decodes each dot segment.
@@ -199,9 +167,10 @@ var (
 	whatwgProfile = HostProfile{SkipHyphenCheck: true, SkipSTD3Rules: true, SkipDNSLength: true}
 )
 
-// appendAuthority appends the serialized authority of u to dst. The Offset of an error is
-// in u.text.
-func (u *whatwgURL) appendAuthority(dst []byte) (_ []byte, err error) {
+// appendSchemeAndAuthority appends the serialization of u up to its path to dst. The Offset of an
+// error is in u.text.
+func (u *whatwgURL) appendSchemeAndAuthority(dst []byte) (_ []byte, err error) {
+	dst = append(append(dst, u.scheme.getName()...), "://"...)
 	userinfo, hostPort, _ := splitUserinfo(u.text[u.authorityStart:u.pathStart])
 	if userinfo != "" && userinfo != ":" {
 		name, password, _ := strings.Cut(userinfo, ":")
