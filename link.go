@@ -35,7 +35,7 @@ func (base Reference) ResolveLink(href string) (Reference, error) {
 	if len(href) > maxLength {
 		return Reference{}, newTooLongError()
 	}
-	if target, ok := base.resolveLinkFast(href); ok {
+	if target, ok := base.resolveLinkFast(trimC0ControlsAndSpaces(href)); ok {
 		return target, nil
 	}
 	return base.resolveLinkSlow(href)
@@ -109,7 +109,7 @@ func LinkURL(base *url.URL, href string) (*url.URL, error) {
 	if base == nil {
 		base = &url.URL{}
 	}
-	if u, ok := resolveLinkURLFast(base, href); ok {
+	if u, ok := resolveLinkURLFast(base, trimC0ControlsAndSpaces(href)); ok {
 		return u, nil
 	}
 	return resolveLinkURLSlow(base, href)

@@ -9,7 +9,7 @@ import (
 // This file contains the fast paths of ResolveLink and LinkURL.
 
 // A simpleLink is a link with a special scheme, its own or inherited, for which the WHATWG
-// parser only inherits components from the base URL and percent-encodes. Most links in real
+// parser only inherits components, percent-encodes and removes dot segments. Most links in real
 // documents are simple, and one scan recognizes them. This is the fast path of both
 // ResolveLink and LinkURL, and is about three times as fast as resolveSpecialLink.
 //
@@ -62,7 +62,7 @@ func (link *simpleLink) scanFromPath(sets *percentEncodeSets) bool {
 	if i < len(text) && text[i] == '#' {
 		i = link.scanComponent(&fragmentScanTable, i+1)
 	}
-	return i == len(text) && !mayHaveDecodedDotSegments(text[link.pathStart:link.pathEnd], link.flags)
+	return i == len(text) && !containsEscapedDot(text[link.pathStart:link.pathEnd], link.flags)
 }
 
 // scanComponent adds the flags of the component at start to link. It returns the offset of the first
@@ -71,7 +71,7 @@ func (link *simpleLink) scanComponent(table *scanTable, start int) int {
 	for text := link.text; ; {
 		end, flags := table.scanBytes(text, start)
 		link.flags |= flags
-		if end == len(text) || !encodableBytes[text[end]] || text[end] == ' ' && (end == 0 || end == len(text)-1) {
+		if end == len(text) || !encodableBytes[text[end]] {
 			return end
 		}
 		link.encodeStart, start = min(link.encodeStart, end), end+1
@@ -87,10 +87,9 @@ func (link *simpleLink) getComponents() (path, query, fragment string) {
 	return link.text[link.pathStart:link.pathEnd], link.text[link.pathEnd:link.queryEnd], link.text[link.queryEnd:]
 }
 
-// mayHaveDecodedDotSegments reports whether path, which has flags, may have a dot segment in
-// which "%2E" counts as a dot.
-func mayHaveDecodedDotSegments(path string, flags parseFlags) bool {
-	return flags.hasAny(dotSegment) || flags.hasAny(nonCanonicalEscape&pathFlagMask) && containsEscapedByte(path, '.')
+// containsEscapedDot reports whether path, which has flags, contains "%2E", which can form a dot segment.
+func containsEscapedDot(path string, flags parseFlags) bool {
+	return flags.hasAny(nonCanonicalEscape&pathFlagMask) && containsEscapedByte(path, '.')
 }
 
 // numberEndBytes contains the bytes that can end a host for which endsInNumber is true.
@@ -114,7 +113,7 @@ func isSerializedAuthority(authority string, flags parseFlags) bool {
 	return !endsInNumber(host) || isIPv4(host)
 }
 
-// resolveLinkFast implements ResolveLink for a simpleLink. False negatives are allowed.
+// resolveLinkFast implements ResolveLink for a simpleLink after trimC0ControlsAndSpaces. False negatives are allowed.
 func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) {
 	if strings.HasPrefix(href, "//") && base.hasSchemeRule(isSpecial) {
 		href = base.getScheme().getName() + ":" + href
@@ -135,10 +134,13 @@ func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) 
 	}
 
 	text := link.text
-	if link.encodeStart < len(text) || link.flags.hasAny(nonASCIILiteral) || link.hostPort != "" && link.pathStart == link.pathEnd {
-		text = link.encodeText(base.text[:prefixEnd])
+	if link.encodeStart < len(text) || link.flags.hasAny(nonASCIILiteral|dotSegment) || link.hostPort != "" && link.pathStart == link.pathEnd {
+		text = link.encodeText(base.text[:prefixEnd], min(prefixEnd, int(base.pathStart)))
 	} else if prefixEnd > 0 {
 		text = base.text[:prefixEnd] + text
+	}
+	if link.flags.hasAny(dotSegment) { // the removed segments may have set other flags
+		return parseTrusted(text), len(text) <= maxLength
 	}
 	target = Reference{text[prefixEnd:], link.offsets, link.flags}
 	if prefixEnd > 0 {
@@ -150,13 +152,14 @@ func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) 
 // isSerializedBase reports whether the WHATWG parser would not change base up to the end of its
 // path or, if includesQuery is true, of its query. False negatives are allowed.
 func (base *Reference) isSerializedBase(includesQuery bool) bool {
-	return isSerializedAuthority(base.Authority(), base.flags) && base.Path() != "" && !base.flags.hasAny(nonASCIILiteral) &&
-		!mayHaveDecodedDotSegments(base.Path(), base.flags) && !(includesQuery && strings.Contains(base.Query(), "'"))
+	return isSerializedAuthority(base.Authority(), base.flags) && base.Path() != "" && !base.flags.hasAny(nonASCIILiteral|dotSegment) &&
+		!containsEscapedDot(base.Path(), base.flags) && !(includesQuery && strings.Contains(base.Query(), "'"))
 }
 
 // encodeText returns prefix followed by the text of link, percent-encoded for RFC 3986. An empty path
-// after an authority becomes "/". It updates the offsets and flags of link to those of its encoding.
-func (link *simpleLink) encodeText(prefix string) string {
+// after an authority becomes "/". It removes any dot segments; otherwise it updates the offsets and
+// flags of link to those of its encoding. prefix[:authorityEnd] is the inherited scheme and authority.
+func (link *simpleLink) encodeText(prefix string, authorityEnd int) string {
 	path, query, fragment := link.getComponents()
 	if link.flags.hasAny(nonASCIILiteral) {
 		link.encodeStart, link.flags = int(link.pathStart), link.flags.convertLiteralsToEscapes()
@@ -169,13 +172,16 @@ func (link *simpleLink) encodeText(prefix string) string {
 		buf = append(buf, '/')
 	}
 	buf = rfc3986EncodeSets.path.appendEncoded(buf, path[validPathLength:], asciiOnly)
+	if link.flags.hasAny(dotSegment) {
+		buf = removeDotSegments(buf, authorityEnd+int(link.pathStart))
+	}
 	link.pathEnd = uint32(len(buf) - len(prefix))
 	buf = rfc3986EncodeSets.query.appendEncoded(buf, query, asciiOnly)
 	link.queryEnd = uint32(len(buf) - len(prefix))
 	return string(appendEncodedFragment(buf, fragment, asciiOnly))
 }
 
-// resolveLinkURLFast implements LinkURL for a simpleLink. The fields of the result are
+// resolveLinkURLFast is resolveLinkFast for LinkURL. The fields of the result are
 // substrings of href and fields of base wherever possible. False negatives are allowed.
 func resolveLinkURLFast(base *url.URL, href string) (_ *url.URL, ok bool) {
 	sets := requestTargetEncodeSets
@@ -214,7 +220,11 @@ func resolveLinkURLFast(base *url.URL, href string) (_ *url.URL, ok bool) {
 		query = sets.query.escapeInvalidBytes(query, asciiOnly)
 	}
 	u := newURL(link.scheme.getName(), query, strings.TrimPrefix(fragment, "#"))
-	u.Host, u.Path = host, cmp.Or(inheritedPath+path, "/")
+	if u.Host = host; link.flags.hasAny(dotSegment) {
+		u.Path = string(removeDotSegments(append(append(newWorkBuffer(len(inheritedPath)+len(path)), inheritedPath...), path...), 0))
+	} else {
+		u.Path = cmp.Or(inheritedPath+path, "/")
+	}
 	if !isLiteralPath || link.flags.hasAny(needsRawPath) {
 		setEscapedPath(u, u.Path)
 	}

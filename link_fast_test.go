@@ -17,6 +17,7 @@ func TestLinkFastPathsAcceptCommonLinks(t *testing.T) {
 		base, baseURL := MustParse(baseText), mustParseURL(t, baseText)
 		for _, href := range []string{
 			"https://h/a?b#c", "https://h", "//h.de:81/", "/a", "a", "../a", "?q", "#f", "", "a b|?c d'#e f", "|a|", "é?é#é", "/a%2f", "a%20b?%2e", "mailto:a@b",
+			"..", ".", "a/../b c", "/é/../.?q", "https://h/a/./b/..#f", "%41/..",
 		} {
 			_, isResolved := base.resolveLinkFast(href)
 			if _, isURLResolved := resolveLinkURLFast(baseURL, href); !isResolved || !isURLResolved {

@@ -108,7 +108,7 @@ func (g generator) generateHref() string {
 func TestResolveLinkProperties(t *testing.T) {
 	g := newGenerator(22)
 	for range getIterationCount(40000) {
-		checkLink(t, g.generateBase(), g.generateHref())
+		checkLink(t, g.generateBase(), g.pickOne("", "", "", " ", "\n")+g.generateHref()+g.pickOne("", "", "", " ", "\x00"))
 	}
 }
 
@@ -116,7 +116,7 @@ func TestResolveLinkAllocations(t *testing.T) {
 	base := MustParse("https://example.com:8443/a/b%2f/c?q#f")
 	for href, expected := range map[string]int{
 		"https://example.com/a%2fb?q=%7e#f": 0, "http://192.0.2.1:8080/": 0, "ftp://u:p@[::1]/a%2Eb": 0, "mailto:a@b": 0,
-		"d": 1, "../d?x#y": 1, "/d": 1, "//h/d": 1, "#f": 1, "?q": 1, "d%2Ee": 1, "https://h/é": 1, "../é?é#é": 1, "https://h": 1, "a b": 1, "HTTP://H:80/a/../b": 1,
+		"d": 1, "../d?x#y": 1, "/d": 1, "//h/d": 1, "#f": 1, "?q": 1, "d%2Ee": 1, "https://h/é": 1, "../é?é#é": 1, "https://h": 1, "a b": 1, " a/../b\n": 1, "HTTP://H:80/a/../b": 1,
 	} {
 		assertAllocationCount(t, href, expected, func() { _, _ = base.ResolveLink(href) })
 	}

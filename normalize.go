@@ -106,8 +106,10 @@ func (r Reference) Canonical() Reference {
 	case !pendingFlags.hasAny(^nonASCIILiteral | schemeAuthorityMask):
 		return r.encodeNonASCII() // fast path: about 30% faster than parsing the result
 	}
-	text, _ := r.Normalize(canonicalOptions)
-	return parseTrusted(text)
+	if text, _ := r.Normalize(canonicalOptions); text != r.text { // every IP literal is pending, although most are normal
+		return parseTrusted(text)
+	}
+	return r
 }
 
 // Equivalent reports whether r and other have the same [Reference.Canonical] form. It does

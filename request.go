@@ -153,8 +153,9 @@ func selectRequestScheme(r *http.Request, name string) schemeID {
 
 // getRequestHost returns the percent-encoded host and port of r.
 func getRequestHost(r *http.Request) string {
-	// net/http copies Host from the URL, after net/url has decoded it.
-	if r.URL.Host != "" && (r.Host == "" || r.Host == r.URL.Host) {
+	// net/http copies Host from the URL, after net/url has decoded it. An escape shows that the URL
+	// has a copy of the header instead, as under net/http/cgi since Go 1.28.
+	if r.Host == "" || r.Host == r.URL.Host && !strings.Contains(r.Host, "%") {
 		return escapeHost(r.URL.Host)
 	}
 	return r.Host
@@ -278,7 +279,7 @@ func (t *requestTarget) formatPathAndQuery(prefix []byte, u *url.URL) string {
 // hasOtherURLHost reports whether a program has set the URL.Host of r, which t was read from, to
 // another host than its Host.
 func (t *requestTarget) hasOtherURLHost(r *http.Request) bool {
-	return r.URL.Host != "" && !decodesTo(getRequestHost(r), r.URL.Host) && !decodesTo(t.hostPort, r.URL.Host)
+	return r.URL.Host != "" && r.URL.Host != r.Host && !decodesTo(getRequestHost(r), r.URL.Host) && !decodesTo(t.hostPort, r.URL.Host)
 }
 
 // addRootSlash returns pathAndQuery with "/" in place of an empty path (RFC 9112 §3.2.1).

@@ -1,9 +1,6 @@
 package uriref
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // This file parses references by the grammars of RFC 3986 and RFC 3987.
 
@@ -68,13 +65,20 @@ func parseTrusted(s string) Reference {
 	return r
 }
 
-// parseReference parses s. It scans each component up to its first invalid byte, which
-// must be the delimiter of a later component.
+// parseReference parses s under mode.
 func parseReference(s string, mode parseMode) (Reference, error) {
 	if len(s) > maxLength && !mode.hasAny(ignoreLengthLimit) {
 		return Reference{}, newTooLongError()
 	}
+	if r, ok := parseVector(s, mode); ok {
+		return r, nil
+	}
+	return parseScalar(s, mode)
+}
 
+// parseScalar parses s. It scans each component up to its first invalid byte, which
+// must be the delimiter of a later component.
+func parseScalar(s string, mode parseMode) (Reference, error) {
 	schemeEnd, schemeFlags := scanScheme(s)
 	if schemeEnd == 0 && mode.hasAny(requireScheme) {
 		return Reference{}, newSchemeError(s)
@@ -93,47 +97,6 @@ func parseReference(s string, mode parseMode) (Reference, error) {
 		}
 	}
 	return parseFromPath(s, pathStart, schemeFlags|authorityPresent|flags, mode)
-}
-
-// scanAuthority returns the end and the flags of the authority that starts at s[start].
-func scanAuthority(s string, start int, scheme schemeID, mode parseMode) (end int, flags parseFlags, err error) {
-	end = findAuthorityEnd(s, start)
-	userinfo, hostPort, found := splitUserinfo(s[start:end])
-	if found {
-		userinfoEnd, userinfoFlags := userinfoScanTable.scanValid(s, start, mode)
-		if userinfoEnd < start+len(userinfo) {
-			return 0, 0, newCharacterError(s, userinfoEnd, ComponentUserinfo, mode)
-		}
-		flags = userinfoPresent | userinfoFlags
-	}
-	hostStart := end - len(hostPort)
-	portEnd, hostFlags := scanHostPort(s, hostStart, scheme, mode)
-	if portEnd < end {
-		return 0, 0, newHostPortError(s, hostStart, portEnd, flags|hostFlags, mode)
-	}
-	return end, flags | hostFlags, nil
-}
-
-// scanHostPort returns the end and the flags of the longest host and port that start at
-// s[start]. scheme determines whether the port is redundant.
-func scanHostPort(s string, start int, scheme schemeID, mode parseMode) (end int, flags parseFlags) {
-	// An IPv4 address also matches the grammar of a registered name.
-	end, flags = regNameScanTable.scanValid(s, start, mode)
-	if end == start {
-		end, flags = start+getIPLiteralLength(s[start:]), ipLiteral
-	}
-	if end == start {
-		flags = emptyHost
-	}
-	if end < len(s) && s[end] == ':' {
-		portStart := end + 1
-		end = digitBytes.findSpanEnd(s, portStart)
-		flags |= portPresent
-		if scheme.hasRule(removesDefaultPort) && scheme.isDefaultOrEmptyPort(s[portStart:end]) {
-			flags |= redundantPort
-		}
-	}
-	return end, flags
 }
 
 // parseFromPath parses the path, query and fragment of s. s[:pathStart] must be a valid
@@ -176,96 +139,4 @@ func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (R
 		r.flags |= emptyPathNeedsSlash
 	}
 	return r, nil
-}
-
-const (
-	errDetailOmitted       constantError = "invalid character"
-	errMissingScheme       constantError = `missing scheme; the input must start with a scheme and ":"`
-	errSchemeStart         constantError = "a scheme must start with a letter"
-	errColonInFirstSegment constantError = `the text before ":" is not a valid scheme; if it is a path, prefix it with "./"`
-	errSCPStyle            constantError = `the text before ":" is not a valid scheme; if this is an scp-style address, write ssh://user@host/path`
-	errFragmentNotAllowed  constantError = "an absolute URI or IRI cannot have a fragment"
-	errInvalidUTF8         constantError = "invalid UTF-8"
-	errPortOrPassword      constantError = `not a number; if this is a password, percent-encode any "/", "?" or "#" in it`
-
-	errEmptyHost schemeRuleError = "empty host; schemes http, https, ws and wss require a non-empty host"
-)
-
-// An unescapedRuneError reports a character that is valid only if percent-encoded.
-type unescapedRuneError rune
-
-func (e unescapedRuneError) Error() string {
-	subject := quoteRune(rune(e))
-	if isBidiControl(rune(e)) {
-		subject = "the bidi control " + subject
-	}
-	return subject + " must be percent-encoded"
-}
-
-// A nonASCIIRuneError reports a character that is valid in an IRI, but not in a URI.
-type nonASCIIRuneError rune
-
-func (e nonASCIIRuneError) Error() string {
-	return quoteRune(rune(e)) + " is not ASCII; percent-encode it, or parse the text as an IRI"
-}
-
-// newCharacterError returns the error for the character at s[offset], which is invalid in
-// component.
-func newCharacterError(s string, offset int, component Component, mode parseMode) error {
-	if mode.hasAny(omitErrorDetail) {
-		return errDetailOmitted
-	}
-	r, size := utf8.DecodeRuneInString(s[offset:])
-	var cause error
-	switch {
-	case r == utf8.RuneError && size == 1:
-		cause = errInvalidUTF8
-	case component == ComponentScheme || component == ComponentPort:
-		cause = disallowedRuneError(r)
-	case r == '%':
-		cause = errInvalidEscape
-	case mode.hasAny(asciiOnly) && isIRIRune(r, component):
-		cause = nonASCIIRuneError(r)
-	case component == ComponentHost:
-		cause = disallowedRuneError(r)
-	default:
-		cause = unescapedRuneError(r)
-	}
-	return &ParseError{offset, component, cause}
-}
-
-// newColonError returns the error for s[colon], a ":" in the first segment of a relative path.
-func newColonError(s string, colon int) error {
-	if strings.Contains(s[:colon], "@") { // as in git@example.com:a/b.git
-		return &ParseError{colon, ComponentPath, errSCPStyle}
-	}
-	return &ParseError{colon, ComponentPath, errColonInFirstSegment}
-}
-
-// newSchemeError returns the error for s, which does not start with a valid scheme.
-func newSchemeError(s string) error {
-	switch colon := findFirstSegmentColon(s[:findAuthorityEnd(s, 0)]); {
-	case colon < 0:
-		return &ParseError{0, ComponentScheme, errMissingScheme}
-	case strings.Contains(s[:colon], "@"):
-		return &ParseError{strings.IndexByte(s, '@'), ComponentScheme, errSCPStyle}
-	case !letterBytes[s[0]]:
-		return &ParseError{0, ComponentScheme, errSchemeStart}
-	}
-	return newCharacterError(s, schemeBytes.findSpanEnd(s, 0), ComponentScheme, iriReference)
-}
-
-// newHostPortError returns the error for a host and port that start at s[start], and are
-// valid only up to end. flags are those of the authority up to end.
-func newHostPortError(s string, start, end int, flags parseFlags, mode parseMode) error {
-	switch {
-	case flags.hasAny(portPresent) && !flags.hasAny(userinfoPresent) && strings.Contains(s[end:], "@"):
-		return &ParseError{end, ComponentPort, errPortOrPassword}
-	case flags.hasAny(portPresent):
-		return newCharacterError(s, end, ComponentPort, mode)
-	case end == start && s[end] == '[':
-		offset, cause := scanIPLiteral(s[start:])
-		return &ParseError{start + offset, ComponentHost, cause}
-	}
-	return newCharacterError(s, end, ComponentHost, mode)
 }

@@ -107,17 +107,21 @@ var (
 // trimAndSplit initializes u from href, without its leading and trailing C0 controls and
 // spaces, and without its tabs and line breaks.
 func (u *whatwgURL) trimAndSplit(href string, baseScheme schemeID) {
-	text := href
-	for text != "" && text[0] <= ' ' {
-		text = text[1:]
-	}
-	for text != "" && text[len(text)-1] <= ' ' {
-		text = text[:len(text)-1]
-	}
-	u.splitText(removeTabsAndNewlines(text), baseScheme)
+	u.splitText(removeTabsAndNewlines(trimC0ControlsAndSpaces(href)), baseScheme)
 	if u.scheme == baseScheme && !baseScheme.hasRule(isSpecial) {
 		u.splitText(trimLink(href), baseScheme) // Repair trims more, which may expose a scheme
 	}
+}
+
+// trimC0ControlsAndSpaces returns s without its leading and trailing bytes up to U+0020.
+func trimC0ControlsAndSpaces(s string) string {
+	for s != "" && s[0] <= ' ' {
+		s = s[1:]
+	}
+	for s != "" && s[len(s)-1] <= ' ' {
+		s = s[:len(s)-1]
+	}
+	return s
 }
 
 // splitText initializes u from text. An authority follows two or more slashes. It also

@@ -9,7 +9,7 @@ import (
 func TestTablesHaveFiniteValues(t *testing.T) {
 	for name, only := range map[string]string{"peers": "", "calls": "Repair|Middleware", "growth": "`0`"} {
 		var out strings.Builder
-		tables[name](runner{out: &out, corpora: generateCorpora().addScripts(), rowPattern: regexp.MustCompile(only)})
+		tables[name](runner{out: &out, corpora: generateCorpora().addScripts().addRareInputs(), rowPattern: regexp.MustCompile(only)})
 		if text := out.String(); strings.Count(text, "\n") < 3 || strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Errorf("%s:\n%s", name, text)
 		}

@@ -46,11 +46,37 @@ func (all corpora) addScripts() corpora {
 	return all
 }
 
+// addRareInputs adds seeded corpora of the kinds of input that the public ones lack.
+func (all corpora) addRareInputs() corpora {
+	random := rand.New(rand.NewPCG(7, 8))
+	generateRunes := func(count int, first, last rune) (s string) {
+		for range count {
+			s += string(first + random.Int32N(last-first+1))
+		}
+		return s
+	}
+	for range 500 {
+		word := generateRunes(3+random.IntN(8), 'a', 'z')
+		for name, line := range map[string]string{
+			"hosts-emoji":      "i" + generateRunes(2, '😀', '🙏') + ".example",
+			"hosts-thai":       generateRunes(2, 'ก', 'ฮ') + generateRunes(1, '\u0e34', '\u0e39') + generateRunes(3, 'ก', 'ฮ') + "\u0e48.example",
+			"hosts-decomposed": word + generateRunes(1, '\u0300', '\u0304') + "s.example",
+			"hosts-port":       word + ".example:8080",
+			"hosts-underscore": "_dmarc." + word + ".example",
+			"emoji-queries":    "https://" + word + ".example/search?q=" + generateRunes(20, '😀', '🙏'),
+			"ipv6":             fmt.Sprintf("https://[2001:db8:%x::%x]:8443/%s", 1+random.IntN(0xFFFF), 1+random.IntN(0xFFFF), word),
+		} {
+			all[name] = append(all[name], line)
+		}
+	}
+	return all
+}
+
 // loadCorpora reads the corpora under dir, or generates some if dir is empty.
 func loadCorpora(dir string) (corpora, error) {
 	all := generateCorpora()
 	if dir == "" {
-		return all.addScripts(), nil
+		return all.addScripts().addRareInputs(), nil
 	}
 	for name := range all {
 		data, err := os.ReadFile(filepath.Join(dir, "corpora", name+".txt"))
@@ -59,7 +85,7 @@ func loadCorpora(dir string) (corpora, error) {
 		}
 		all[name] = strings.Split(strings.TrimSuffix(string(data), "\n"), "\n")
 	}
-	return all.addScripts(), nil
+	return all.addScripts().addRareInputs(), nil
 }
 
 func generateCorpora() corpora {

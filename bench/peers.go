@@ -100,6 +100,15 @@ func listComparisons() []comparison {
 		})}},
 		{"ASCII host", []string{"hosts-ascii"}, nil, toASCII, normalizeHost},
 		{"Non-ASCII host", []string{"hosts-idn"}, nil, toASCII, normalizeHost},
+		{"Other hosts: emoji, Thai, decomposed", []string{"hosts-emoji", "hosts-thai", "hosts-decomposed"}, nil, toASCII, normalizeHost},
+		{"Invalid hosts: a port, an underscore", []string{"hosts-port", "hosts-underscore"}, nil, newTextCall(toASCII.name, func(s string) bool {
+			return !isSuccess(idna.Lookup.ToASCII(s))
+		}), []call{newTextCall("**uriref**", func(s string) bool { return !isSuccess(uriref.NormalizeHost(s, uriref.HostProfile{})) })}},
+		{"Parse a query of emoji", []string{"emoji-queries"}, nil, netParse, []call{parse}},
+		{"Canonical form with an IPv6 host", []string{"ipv6"}, nil, netURL, []call{
+			newReferenceCall("**uriref**, `Canonical`", func(r uriref.Reference) bool { return consumeResult(r.Canonical().String(), nil) }),
+			newReferenceCall("**uriref**, `Contains`", func(r uriref.Reference) bool { return r.Contains(r) }),
+		}},
 		{"Parse and normalize a URN", []string{"urn"}, nil, newTextCall("go-urn", func(s string) bool {
 			u, ok := urn.Parse([]byte(s), urn.WithParsingMode(urn.RFC8141Only))
 			return ok && consumeResult(u.Normalize().String(), nil)
@@ -107,6 +116,13 @@ func listComparisons() []comparison {
 		{"Middleware, a normal request", urlCorpora, canonicalizeURLs, newHandlerCall("`ServeMux` dispatch", wrapInServeMux), []call{
 			newHandlerCall("**uriref**", uriref.Middleware(uriref.MiddlewareOptions{})),
 			newHandlerCall("**uriref**, `ASCIIMapper`", uriref.Middleware(uriref.MiddlewareOptions{MapRegName: uriref.HostProfile{}.ASCIIMapper()})),
+			newHandlerCall("**uriref**, with a forwarded scheme", func(next http.Handler) http.Handler {
+				handler := uriref.Middleware(uriref.MiddlewareOptions{})(next)
+				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+					r.URL.Scheme = "https"
+					handler.ServeHTTP(w, r)
+				})
+			}),
 		}},
 	}
 }
