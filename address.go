@@ -16,6 +16,7 @@ const (
 	errAddressIsPath        constantError = "the host is missing, and the text starts with a path, a query or a fragment"
 	errAddressHasSeparator  constantError = "tab or line break inside the text; expected exactly one address"
 	errAddressHasSecondURL  constantError = `white space before a scheme and "://" starts another address; expected exactly one address`
+	errHostPunctuation      constantError = " is punctuation, which is not part of a host name; expected only an address"
 	errAddressHasComment    constantError = `white space before "#" starts a comment; expected exactly one address`
 )
 
@@ -73,14 +74,12 @@ func completeAddress(address string, defaultScheme schemeID) (href string, err e
 	if err := checkSingleAddress(address); err != nil {
 		return "", err
 	}
-	beforeSlash := cutBeforeByte(address, '/')
-	hasDoubleSlash := strings.HasPrefix(address[len(beforeSlash):], "//")
-	schemeName, endsWithColon := strings.CutSuffix(beforeSlash, ":")
+	schemeName, _, hasSchemeDelimiter := strings.Cut(address, "://")
 	scheme, afterScheme := cutScheme(address)
 	hasScheme := scheme != noScheme && !isDecimalNumber(afterScheme[:specialAuthorityBytes.findSpanEnd(afterScheme, 0)])
 	switch {
 	case hasScheme && !scheme.hasRule(isSpecial),
-		hasDoubleSlash && endsWithColon && !lookupScheme(schemeName).hasRule(isSpecial):
+		hasSchemeDelimiter && !strings.Contains(schemeName, "/") && !lookupScheme(schemeName).hasRule(isSpecial):
 		return "", &ParseError{0, ComponentScheme, errNonSpecialScheme}
 	case hasScheme:
 		return address, nil
@@ -139,7 +138,7 @@ func checkTypedAuthority(href string) error {
 	}
 	decodedHost := decodeEscapes(host)
 	if offset, r := findMappedRune(decodedHost, isHostPunctuation); offset >= 0 {
-		return &ParseError{hostStart + findUnrepairedOffset(host, decodedHost, offset), ComponentHost, hostPunctuationError(r)}
+		return &ParseError{hostStart + findUnrepairedOffset(host, decodedHost, offset), ComponentHost, constantError(quoteRune(r)) + errHostPunctuation}
 	}
 	return nil
 }
@@ -148,11 +147,4 @@ func checkTypedAuthority(href string) error {
 // punctuation that no host name has. IDNA2008 allows five such characters (RFC 5892 §2.6).
 func isHostPunctuation(r rune) bool {
 	return r != '_' && (r < utf8.RuneSelf || unicode.IsPunct(r) && !strings.ContainsRune("\u00B7\u05F3\u05F4\u0F0B\u30FB", r))
-}
-
-// A hostPunctuationError reports a character for which isHostPunctuation is true.
-type hostPunctuationError rune
-
-func (e hostPunctuationError) Error() string {
-	return quoteRune(rune(e)) + " is punctuation, which is not part of a host name; expected only an address"
 }

@@ -63,6 +63,14 @@ func concatToString(prefix []byte, suffix string) string {
 	return b.String()
 }
 
+// includeIf returns s if condition is true, and otherwise "".
+func includeIf(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
+}
+
 // reuseOrCopyString returns string(buf). It does not allocate if buf equals original.
 func reuseOrCopyString(buf []byte, original string) string {
 	if string(buf) == original {

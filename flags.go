@@ -10,8 +10,9 @@ const (
 	asciiOnly parseMode = 1 << iota
 	requireScheme
 	rejectFragment
-	ignoreLengthLimit // for text that this package has built
-	omitErrorDetail   // do not allocate an error for an invalid character
+	ignoreLengthLimit  // for text that this package has built
+	omitErrorDetail    // do not allocate an error for an invalid character
+	ignoreVectorResult // for tests that compare parseVector with the scalar parser
 
 	iriReference parseMode = 0
 )

@@ -226,14 +226,6 @@ func assertResult(t testing.TB, call string, actual string, err error, expected 
 	}
 }
 
-// includeIf returns s if condition is true, and otherwise "".
-func includeIf(condition bool, s string) string {
-	if condition {
-		return s
-	}
-	return ""
-}
-
 func getError[T any](_ T, err error) error { return err }
 
 func getText(r Reference, err error) (string, error) { return r.String(), err }

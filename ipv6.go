@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// This file parses and normalizes IP addresses, and classifies hosts.
+// This file parses and normalizes IP addresses, and defines the kinds of host.
 
 // A HostKind identifies the rule of RFC 3986 §3.2.2 that a host matches.
 type HostKind uint8
@@ -22,19 +22,6 @@ const (
 // String returns the name of the kind, such as "IPv6".
 func (k HostKind) String() string {
 	return formatEnum(k, "HostKind", "none", "registered name", "IPv4", "IPv6", "IPvFuture")
-}
-
-// classifyHost returns the kind of host, which must be valid.
-func classifyHost(host string) HostKind {
-	switch {
-	case isIPvFuture(host):
-		return HostIPvFuture
-	case strings.HasPrefix(host, "["):
-		return HostIPv6
-	case isIPv4(host):
-		return HostIPv4
-	}
-	return HostRegName
 }
 
 const (

@@ -115,8 +115,15 @@ func isSerializedAuthority(authority string, flags parseFlags) bool {
 
 // resolveLinkFast implements ResolveLink for a simpleLink after trimC0ControlsAndSpaces. False negatives are allowed.
 func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) {
-	if strings.HasPrefix(href, "//") && base.hasSchemeRule(isSpecial) {
+	if strings.HasPrefix(href, "#") && base.isSerializedBase(true) { // about 25% faster than a simpleLink
+		if end, flags := fragmentScanTable.scanBytes(href, len("#")); end == len(href) && !flags.hasAny(nonASCIILiteral) {
+			target = base.WithoutFragment()
+			return Reference{target.text + href, target.offsets, target.flags | flags}, len(target.text)+len(href) <= maxLength
+		}
+	} else if strings.HasPrefix(href, "//") && base.hasSchemeRule(isSpecial) {
 		href = base.getScheme().getName() + ":" + href
+	} else if target, ok := parseVector(href, asciiOnly|requireScheme); ok && target.isSerializedBase(true) {
+		return target, true
 	}
 	var link simpleLink
 	if !link.scanUpToPath(href, base.getScheme()) {

@@ -170,8 +170,7 @@ func (m *middleware) serveNormalized(w http.ResponseWriter, r *http.Request) err
 	}
 
 	original.compareWithURL(r.URL)
-	pathAndQuery := original.formatPathAndQuery(nil, r.URL)
-	target := normalizedTarget{host, addRootSlash(pathAndQuery), len(original.strippedPrefix)}
+	target := normalizedTarget{host, addRootSlash(original.formatPathAndQuery(nil, r.URL)), len(original.strippedPrefix)}
 	if !original.hasRequestURI {
 		original.sentPathAndQuery = target.pathAndQuery
 	}
@@ -201,8 +200,14 @@ func (m *middleware) serveNormalized(w http.ResponseWriter, r *http.Request) err
 func hasNormalizedOriginForm(r *http.Request) bool {
 	u := r.URL
 	path, query, hasQuery := strings.Cut(r.RequestURI, "?")
-	return u.User == nil && path == u.Path && query == u.RawQuery && hasQuery == hasURLQuery(u) &&
-		hasLiteralPath(u) && (query == "" || queryScanTable.acceptsAll(query, normalizationMasks[TransformURI]))
+	return u.User == nil && path == u.Path && query == u.RawQuery && hasQuery == hasURLQuery(u) && hasLiteralPath(u) &&
+		(query == "" || isCanonicalQuery(query, r.RequestURI))
+}
+
+// isCanonicalQuery reports whether query, which is that of requestURI, is valid and normal.
+func isCanonicalQuery(query, requestURI string) bool {
+	_, ok := parseVector(requestURI, asciiOnly|rejectFragment) // about 25% faster for long queries
+	return ok || queryScanTable.acceptsAll(query, normalizationMasks[TransformURI])
 }
 
 // canRedirectSafely reports whether a redirect can replace a rewrite of r, from which original was
@@ -269,7 +274,9 @@ func normalizeHostHeader(header string, scheme schemeID) (hostPort, host string,
 		hostPort = reuseOrCopyString(n.appendHostPort(newWorkBuffer(len(header)), header), header)
 	}
 
-	host, _, _ = splitHostPort(hostPort)
+	if host = hostPort; flags.hasAny(portPresent) {
+		host, _, _ = splitHostPort(hostPort)
+	}
 	name, hasRootDot := strings.CutSuffix(host, ".")
 	switch {
 	case !hasRootDot:

@@ -86,8 +86,9 @@ func (t *nibbleTable) findNonMembers(block vector) archsimd.Mask8x32 {
 // its mispredictions cost a third of the time.
 func selectMinimum(a, b int) int { return b + (a-b)&((a-b)>>63) }
 
-// parseVector parses s if it is a valid http or https URL with an ASCII host, a path, no userinfo,
-// no dot segment, and only canonical escapes before its fragment. False negatives are allowed.
+// parseVector parses s if it is a valid reference that starts with an absolute path, or with http or
+// https, an ASCII host and such a path. It accepts no dot segment, and only canonical escapes before
+// the fragment. False negatives are allowed.
 func parseVector(s string, mode parseMode) (_ Reference, ok bool) {
 	lastStart := len(s) - blockSize
 	hostStart, flags := len("https://"), httpsScheme.toFlags()|authorityPresent
@@ -96,6 +97,8 @@ func parseVector(s string, mode parseMode) (_ Reference, ok bool) {
 		return Reference{}, false
 	case strings.HasPrefix(s, "http://"):
 		hostStart, flags = len("http://"), httpScheme.toFlags()|authorityPresent
+	case s[0] == '/' && unreservedBytes[s[1]] && !mode.hasAny(requireScheme): // the pass starts after those bytes
+		hostStart, flags = 0, 0
 	case !strings.HasPrefix(s, "https://"):
 		return Reference{}, false
 	}
@@ -143,12 +146,15 @@ func parseVector(s string, mode parseMode) (_ Reference, ok bool) {
 	}
 
 	// The host is last, so that the pass need not wait for it.
-	start := selectMinimum(hostStart, len(s)-blockSize)
-	pathStart := hostStart + bits.TrailingZeros32(regNameNibbles.findNonMembers(archsimd.LoadUint8x32(text[start:])).ToBits()>>(hostStart-start))
-	if pathStart == hostStart || pathStart >= len(s) || s[pathStart] != '/' { // a port, or a long or upper-case name
-		end, hostFlags := scanHostPort(s, hostStart, flags.getScheme(), mode)
-		if pathStart, flags = end, flags|hostFlags; flags.hasAny(emptyHost|hostFlagMask) || !isAbsolutePath(s[end:]) {
-			return Reference{}, false
+	pathStart := hostStart
+	if hostStart > 0 {
+		start := selectMinimum(hostStart, len(s)-blockSize)
+		pathStart += bits.TrailingZeros32(regNameNibbles.findNonMembers(archsimd.LoadUint8x32(text[start:])).ToBits() >> (hostStart - start))
+		if pathStart == hostStart || pathStart >= len(s) || s[pathStart] != '/' { // a port, or a long or upper-case name
+			end, hostFlags := scanHostPort(s, hostStart, flags.getScheme(), mode)
+			if pathStart, flags = end, flags|hostFlags; flags.hasAny(emptyHost|hostFlagMask) || !isAbsolutePath(s[end:]) {
+				return Reference{}, false
+			}
 		}
 	}
 

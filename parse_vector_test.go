@@ -11,10 +11,10 @@ import (
 // checkParseVector reports whether parseVector accepts s under iriReference. Wherever it accepts s,
 // it verifies that the scalar parser gives the same value, including the flags.
 func checkParseVector(t testing.TB, s string) (isAccepted bool) {
-	for _, mode := range []parseMode{asciiOnly | requireScheme, rejectFragment, iriReference} {
+	for _, mode := range []parseMode{asciiOnly, requireScheme | rejectFragment, iriReference} {
 		var actual Reference
 		if actual, isAccepted = parseVector(s, mode); isAccepted {
-			if expected, err := parseScalar(s, mode); actual != expected || err != nil {
+			if expected, err := parseReference(s, mode|ignoreVectorResult); actual != expected || err != nil {
 				t.Fatalf("%q under mode %d: got %#v; the scalar parser gives %#v, %v", s, mode, actual, expected, err)
 			}
 		}
@@ -36,7 +36,7 @@ func TestParseVectorRequiresAVX2(t *testing.T) {
 
 // visitBoundaryURLs calls visit with valid URLs of each length around the first three block boundaries.
 func visitBoundaryURLs(visit func(url string)) {
-	for _, prefix := range []string{"http://h/", "https://example.com/a?", "http://h/%C3%A9/é?%20", "https://h/a#", "https://" + strings.Repeat("h", 20)} {
+	for _, prefix := range []string{"/a", "/a?", "http://h/", "https://example.com/a?", "http://h/%C3%A9/é?%20", "https://h/a#", "https://" + strings.Repeat("h", 20)} {
 		for boundary := lookbehind + blockSize; boundary < 4*blockSize; boundary += blockSize {
 			for length := boundary - 3; length <= boundary+3; length++ {
 				visit(prefix + strings.Repeat("a", length-len(prefix)-len("/b")) + "/b")
@@ -82,7 +82,7 @@ func TestParseVectorAcceptsExactlyTheCanonicalEscapes(t *testing.T) {
 func TestParseVectorAcceptsCommonURLs(t *testing.T) {
 	skipWithoutAVX2(t)
 	for _, suffix := range []string{"", "?a=b?c", "?q=%D0%AF%20", "?q=é", "/é/%C3%A9?q=%20", "#top", "?q#é%c3./"} {
-		for _, prefix := range []string{"https://www.example.com/docs/index.html", "http://Example.com:80/a/b/c/d/e/f/g", "http://" + strings.Repeat("h", 40) + "/", "http://192.0.2.1/" + strings.Repeat("a%2F", 100)} {
+		for _, prefix := range []string{"https://www.example.com/docs/index.html", "http://Example.com:80/a/b/c/d/e/f/g/h", "/" + strings.Repeat("a", 40), "http://" + strings.Repeat("h", 40) + "/", "http://192.0.2.1/" + strings.Repeat("a%2F", 100)} {
 			if !checkParseVector(t, prefix+suffix) {
 				t.Errorf("%q takes the scalar path", prefix+suffix)
 			}

@@ -51,10 +51,7 @@ const disambiguationPrefix = "/."
 
 // getDisambiguationPrefix returns disambiguationPrefix if path starts with "//", or else "".
 func getDisambiguationPrefix[Text string | []byte](path Text) string {
-	if len(path) >= len("//") && path[0] == '/' && path[1] == '/' {
-		return disambiguationPrefix
-	}
-	return ""
+	return includeIf(len(path) >= len("//") && path[0] == '/' && path[1] == '/', disambiguationPrefix)
 }
 
 // insertDisambiguationPrefix inserts any disambiguation prefix before the path at buf[pathStart:].

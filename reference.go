@@ -141,10 +141,17 @@ func (r Reference) WithoutFragment() Reference {
 // Only four decimal numbers without leading zeros form an IPv4 address. Some resolvers
 // also accept "127.1" and "0x7f.0.0.1", so [HostRegName] does not imply a remote host.
 func (r Reference) HostKind() HostKind {
-	if !r.HasAuthority() {
+	switch host := r.Host(); {
+	case !r.HasAuthority():
 		return HostNone
+	case isIPvFuture(host):
+		return HostIPvFuture
+	case r.flags.hasAny(ipLiteral):
+		return HostIPv6
+	case isIPv4(host):
+		return HostIPv4
 	}
-	return classifyHost(r.Host())
+	return HostRegName
 }
 
 // Addr returns the host as an IP address, and reports whether it is an IPv4 or IPv6 address.

@@ -90,7 +90,7 @@ func (r Reference) MapHost(mapper RegNameMapper) (Reference, error) {
 
 // isMappableHost reports whether host, which must be valid, is passed to a mapper: it
 // is a non-empty registered name.
-func isMappableHost(host string) bool { return host != "" && classifyHost(host) == HostRegName }
+func isMappableHost(host string) bool { return host != "" && host[0] != '[' && !isIPv4(host) }
 
 // applyMapper calls mapper with regName. A mapper does not know the scheme, so under a
 // case-sensitive scheme, a change of ASCII letter case alone is reverted.

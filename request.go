@@ -120,7 +120,7 @@ func checkUnescapedBytes(pathAndQuery string) error {
 		return newTargetError(ComponentPath, errTargetLosesSlash)
 	case strings.Contains(pathAndQuery, "#"):
 		return newTargetError(ComponentFragment, errTargetHasFragment)
-	case strings.Contains(pathAndQuery, "%") && !decodesTo(pathAndQuery, decodeEscapes(pathAndQuery)):
+	case !decodesTo(pathAndQuery, decodeEscapes(pathAndQuery)):
 		return newTargetError(ComponentQuery, errInvalidEscape) // net/url rejects one in the path
 	}
 	return nil
@@ -231,9 +231,7 @@ func (t *requestTarget) compareWithURL(u *url.URL) {
 	if decodesTo(u.RawPath, u.Path) {
 		path = u.RawPath
 	}
-	if path != "" && path != "*" && !isAbsolutePath(path) {
-		t.strippedPrefix = "/"
-	}
+	t.strippedPrefix = includeIf(path != "" && path != "*" && !isAbsolutePath(path), "/")
 }
 
 // cutEscapedPathSuffix is strings.CutSuffix(path, getEscapedPath(u)), but does not allocate.
@@ -284,8 +282,5 @@ func (t *requestTarget) hasOtherURLHost(r *http.Request) bool {
 
 // addRootSlash returns pathAndQuery with "/" in place of an empty path (RFC 9112 §3.2.1).
 func addRootSlash(pathAndQuery string) string {
-	if cutBeforeByte(pathAndQuery, '?') == "" {
-		return "/" + pathAndQuery
-	}
-	return pathAndQuery
+	return includeIf(cutBeforeByte(pathAndQuery, '?') == "", "/") + pathAndQuery
 }

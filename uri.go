@@ -65,20 +65,16 @@ func parseTrusted(s string) Reference {
 	return r
 }
 
-// parseReference parses s under mode.
+// parseReference parses s. It scans each component up to its first invalid byte, which
+// must be the delimiter of a later component.
 func parseReference(s string, mode parseMode) (Reference, error) {
 	if len(s) > maxLength && !mode.hasAny(ignoreLengthLimit) {
 		return Reference{}, newTooLongError()
 	}
-	if r, ok := parseVector(s, mode); ok {
+	if r, ok := parseVector(s, mode); ok && !mode.hasAny(ignoreVectorResult) {
 		return r, nil
 	}
-	return parseScalar(s, mode)
-}
 
-// parseScalar parses s. It scans each component up to its first invalid byte, which
-// must be the delimiter of a later component.
-func parseScalar(s string, mode parseMode) (Reference, error) {
 	schemeEnd, schemeFlags := scanScheme(s)
 	if schemeEnd == 0 && mode.hasAny(requireScheme) {
 		return Reference{}, newSchemeError(s)

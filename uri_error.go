@@ -24,11 +24,7 @@ const (
 type unescapedRuneError rune
 
 func (e unescapedRuneError) Error() string {
-	subject := quoteRune(rune(e))
-	if isBidiControl(rune(e)) {
-		subject = "the bidi control " + subject
-	}
-	return subject + " must be percent-encoded"
+	return includeIf(isBidiControl(rune(e)), "the bidi control ") + quoteRune(rune(e)) + " must be percent-encoded"
 }
 
 // A nonASCIIRuneError reports a character that is valid in an IRI, but not in a URI.

@@ -32,17 +32,8 @@ func (u URN) String() string {
 	if u == (URN{}) {
 		return ""
 	}
-	text := "urn:" + u.NID + ":" + u.NSS
-	if u.RComponent != "" {
-		text += "?+" + u.RComponent
-	}
-	if u.QComponent != "" {
-		text += "?=" + u.QComponent
-	}
-	if u.FComponent != "" {
-		text += "#" + u.FComponent
-	}
-	return text
+	return "urn:" + u.NID + ":" + u.NSS + includeIf(u.RComponent != "", "?+") + u.RComponent +
+		includeIf(u.QComponent != "", "?=") + u.QComponent + includeIf(u.FComponent != "", "#") + u.FComponent
 }
 
 // SameName reports whether u and other are URN-equivalent (RFC 8141 §3.1). It ignores the
@@ -94,12 +85,12 @@ func (r Reference) applyURNRules() (Reference, error) {
 		err = &ParseError{int(r.pathEnd) + len("?+"), ComponentQuery, errURNInvalidRQComponent}
 	case hasQComponent && !startsWithPchar(qComponent):
 		err = &ParseError{int(r.queryEnd) - len(qComponent), ComponentQuery, errURNInvalidRQComponent}
-	case r.flags.hasAny(nonASCIILiteral & pathFlagMask):
-		err = &ParseError{findNonASCII(s), ComponentPath, errURNNotASCII}
-	case r.flags.hasAny(nonASCIILiteral & queryFlagMask):
-		err = &ParseError{findNonASCII(s), ComponentQuery, errURNNotASCII}
-	case r.flags.hasAny(nonASCIILiteral & fragmentFlagMask):
-		err = &ParseError{findNonASCII(s), ComponentFragment, errURNNotASCII}
+	case r.flags.hasAny(nonASCIILiteral):
+		component := ComponentPath
+		for !r.flags.hasAny(nonASCIILiteral & componentFlagMasks[component]) {
+			component++
+		}
+		err = &ParseError{findNonASCII(s), component, errURNNotASCII}
 	default:
 		return r, nil
 	}

@@ -50,16 +50,8 @@ type HostProfileInfo struct {
 
 // Info describes p as this build applies it.
 func (p HostProfile) Info() HostProfileInfo {
-	id := "uts46-nontransitional-std3-v1"
-	if p.SkipHyphenCheck {
-		id += "+no-check-hyphens"
-	}
-	if p.SkipSTD3Rules {
-		id += "+no-std3"
-	}
-	if p.SkipDNSLength {
-		id += "+no-verify-dns-length"
-	}
+	id := "uts46-nontransitional-std3-v1" + includeIf(p.SkipHyphenCheck, "+no-check-hyphens") +
+		includeIf(p.SkipSTD3Rules, "+no-std3") + includeIf(p.SkipDNSLength, "+no-verify-dns-length")
 	return HostProfileInfo{
 		ID:                id,
 		UnicodeVersion:    idna.UnicodeVersion,
@@ -197,11 +189,8 @@ func (e bareNameError) Error() string {
 type std3RuneError rune
 
 func (e std3RuneError) Error() string {
-	message := "contains " + quoteRune(rune(e)) + ", which is not a letter, digit or hyphen"
-	if isDNSSymbol(rune(e)) {
-		message += "; set HostProfile.SkipSTD3Rules to allow it"
-	}
-	return message
+	return "contains " + quoteRune(rune(e)) + ", which is not a letter, digit or hyphen" +
+		includeIf(isDNSSymbol(rune(e)), "; set HostProfile.SkipSTD3Rules to allow it")
 }
 
 // convertLabels applies UTS #46 §4 to one label at a time. That is equivalent to mapping

@@ -83,10 +83,9 @@ func (r Reference) Segments() iter.Seq[string] {
 }
 
 const (
-	errJoinOpaquePath   constantError = "JoinSegments requires an authority or an absolute path when a scheme is present"
-	errEmptySegment     constantError = `segment is empty or contains only "/" and "\"`
-	errEmptyLastSegment               = errEmptySegment + "; for a trailing slash, call WithTrailingSlash"
-	errDotSegment       constantError = `contains a dot segment ("." or "..") when split at "/" or "\" and truncated at ";"`
+	errJoinOpaquePath constantError = "JoinSegments requires an authority or an absolute path when a scheme is present"
+	errEmptySegment   constantError = `segment is empty or contains only "/" and "\"`
+	errDotSegment     constantError = `contains a dot segment ("." or "..") when split at "/" or "\" and truncated at ";"`
 )
 
 var (
@@ -138,10 +137,7 @@ func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 // checkSegment returns an error if JoinSegments must reject the decoded value segment.
 func checkSegment(segment string, isLast bool) error {
 	if slashBytes.containsAll(segment) {
-		if isLast {
-			return errEmptyLastSegment
-		}
-		return errEmptySegment
+		return errEmptySegment + constantError(includeIf(isLast, "; for a trailing slash, call WithTrailingSlash"))
 	}
 	// findPathAmbiguities decodes its argument, so "%" is encoded first.
 	if strings.Contains(segment, ".") && findPathAmbiguities(strings.ReplaceAll(segment, "%", "%25")).hasAny(anyDecodedDotSegment) {
