@@ -22,8 +22,9 @@
 //
 // # HTTP servers
 //
-// [Middleware] normalizes each request before a handler receives it, and rejects paths that
-// servers interpret differently. [ParseRequest] returns the target URI of a request.
+// [Middleware] normalizes each request before a handler receives it, and redirects or rejects
+// paths that servers interpret differently. [ParseRequest] returns the cache key of a request,
+// and [Reference.Rebase] moves a backend's Location below a public prefix.
 //
 // # Choosing a function
 //

@@ -32,12 +32,14 @@ func readFiles(t *testing.T, patterns ...string) map[string]string {
 
 func readManual(t *testing.T) map[string]string { return readFiles(t, "*.md", "docs/*.md") }
 
+var snippetPattern = regexp.MustCompile("(?s)```go(\n.*?)```")
+
 func TestManualSnippetsOccurInExamples(t *testing.T) {
 	var examples string
 	for _, text := range readFiles(t, "example*_test.go") {
 		examples += strings.ReplaceAll(text, "\t", "")
 	}
-	snippetPattern, count := regexp.MustCompile("(?s)```go(\n.*?)```"), 0
+	count := 0
 	for name, text := range readManual(t) {
 		for _, m := range snippetPattern.FindAllStringSubmatch(text, -1) {
 			if count++; !strings.Contains(examples, strings.ReplaceAll(m[1], "\t", "")) {
@@ -141,7 +143,7 @@ func TestManualLinks(t *testing.T) {
 	linkPattern := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	manual := readManual(t)
 	for name, text := range manual {
-		for _, m := range linkPattern.FindAllStringSubmatch(text, -1) {
+		for _, m := range linkPattern.FindAllStringSubmatch(snippetPattern.ReplaceAllString(text, ""), -1) {
 			path, anchor := name, m[2]
 			if m[1] != "" {
 				path = filepath.Join(filepath.Dir(name), m[1])

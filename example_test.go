@@ -517,12 +517,13 @@ func Example_crawler() {
 	for queue := []*url.URL{start}; len(queue) > 0; queue = queue[1:] {
 		base := queue[0]
 		baseHref, hrefs := fetchLinks(base)
-		if u, err := uriref.LinkURL(base, baseHref); err == nil {
+		if u, err := uriref.LinkURL(base, strings.Clone(baseHref)); err == nil {
 			base = u // <base href> is a link too, and an empty one refers to the document
 		}
 		baseReference, _ := uriref.FromURL(base)
 
 		for _, href := range hrefs {
+			href = strings.Clone(href) // otherwise the key and the URL retain the whole page
 			target, err := baseReference.ResolveLink(href)
 			key := target.Canonical().WithoutFragment()
 			if err != nil || !site.Contains(target) || seenKeys[key] {

@@ -21,8 +21,9 @@ import (
 // So the result may be a "javascript:" or "file:" link, as in a browser: check its scheme,
 // which is always in lower case, before using it.
 //
-// A base with no scheme, such as the zero Reference, accepts only absolute links. A base with
-// an opaque path, such as "about:blank", accepts only those and fragments.
+// A base with no scheme, such as the zero Reference, accepts only absolute links. Unlike a
+// browser, it then trims a leading U+007F or U+FEFF. A base with an opaque path, such as
+// "about:blank", accepts only absolute links and fragments.
 //
 // It fails where a browser does, with a [*ParseError] whose Offset is in href. In addition, it
 // rejects a host that contains a double quote, a brace or a backtick, and a non-ASCII host
@@ -96,8 +97,10 @@ func findUnrepairedOffset(original, repaired string, offset int) int {
 //
 // Under http, https, ws, wss and ftp, the RequestURI of the result is byte for byte what a
 // browser sends. So "?f[]=a|b" is unchanged, whereas ResolveLink encodes it; signatures and
-// robots.txt rules depend on the difference. The exception is that "|" and a "%" that starts
-// no escape are encoded in the path, since a url.URL cannot represent them.
+// robots.txt rules depend on the difference. There are two exceptions. "|" and a "%" that starts
+// no escape are encoded in the path, since a url.URL cannot represent them. And a browser encodes
+// the query in the charset of the document, so if that is not UTF-8, convert the query of href
+// first, as the charset example does.
 //
 // Otherwise it is equivalent to [FromURL], ResolveLink and [Reference.URL], except that a link
 // that inherits nothing from base never fails because of base. Convert the result to a

@@ -32,6 +32,7 @@ func TestResolveLinkCases(t *testing.T) {
 		{base, "ja\tvascript:a/../b c", new("javascript:a/../b%20c")},
 		{base, "x:/a/../b", new("x:/a/../b")},
 		{"", "\ufeffHTTP:\\\\h", new("http://h/")},
+		{"", "\x7fhttp://h", new("http://h/")},
 		{"", "http://h/a\x7f", new("http://h/a%7F")},
 		{"http:h", "a", new("http://h/a")},
 		{"http://é/%2e/é?'#é", "", new("http://xn--9ca/%C3%A9?%27")},

@@ -49,8 +49,8 @@ func Normalize(s string, opts NormalizeOptions) (string, error) {
 // Without a mapper, the result is a valid reference and is its own normal form. The only
 // errors are the mapper's, which are returned unwrapped, and an unknown Transform.
 //
-// Normalize does not allocate if r is already normal. Otherwise it allocates once, or
-// twice if a change follows the first few kilobytes.
+// For text of up to a few kilobytes, Normalize does not allocate if r is already normal, and
+// otherwise allocates once. Longer text may also need a work buffer.
 func (r Reference) Normalize(opts NormalizeOptions) (string, error) {
 	if r.isKnownNormalized(opts) {
 		return r.text, nil

@@ -63,7 +63,8 @@ func (p HostProfile) mapRegName(regName string, form labelForm) (string, error) 
 // byte unchanged. Use it to combine a mapper with [Reference.Canonical],
 // [Reference.Simplify], [Reference.Contains], [Reference.URL] or ==.
 //
-// It calls mapper as [Reference.Normalize] does, and returns mapper's error unwrapped.
+// It calls mapper as [Reference.Normalize] does, and returns mapper's error unwrapped. So
+// mapper never receives an IP address or an empty host, and cannot replace or reject one.
 // Unlike Normalize, it validates the result: anything but a non-empty registered name or
 // IP address gives a [*ParseError].
 //

@@ -47,8 +47,7 @@ const errUserRequiresAuthority constantError = "WithUser requires an authority"
 // contain any bytes. An empty password writes no ":", and two empty arguments remove the
 // userinfo. Every other byte of r is unchanged.
 //
-// It returns a [*ParseError] if r has no authority, or if [Components.Reference] would
-// reject the result.
+// It returns a [*ParseError] if r has no authority, or if the result would be longer than 256 MiB.
 func (r Reference) WithUser(name, password string) (Reference, error) {
 	if err := r.checkEditPreconditions(sumLengths(name, password)); err != nil {
 		return Reference{}, err
@@ -108,7 +107,8 @@ var (
 //     identify a collection;
 //   - an argument in which a server may find a dot segment, such as ".." or "../a";
 //   - a reference with an opaque path, such as a URN;
-//   - a result that [Components.Reference] would reject.
+//   - http, https, ws or wss with no authority, as in "https:/a";
+//   - a result that would be longer than 256 MiB.
 func (r Reference) JoinSegments(segments ...string) (Reference, error) {
 	if r.hasOpaquePath() {
 		return Reference{}, newArgumentError("reference", ComponentPath, errJoinOpaquePath)
@@ -225,8 +225,12 @@ const errQueryIsPayload constantError = `under this scheme, "?" is part of the p
 //
 // name and values are decoded values and may contain any bytes. A space is encoded as %20.
 //
-// It returns a [*ParseError] under data and javascript, where "?" is part of the payload, or
-// if [Components.Reference] would reject the result.
+// It returns a [*ParseError] for:
+//
+//   - data and javascript, where "?" is part of the payload;
+//   - a URN whose new query would violate RFC 8141, which requires it to start with "+" or "=";
+//   - http, https, ws or wss with no authority, as in "https:/a";
+//   - a result that would be longer than 256 MiB.
 func (r Reference) WithParam(name string, values ...string) (Reference, error) {
 	addedLength := sumLengths(values...) + int64(len(values))*sumLengths("&", name, "=")
 	if err := r.checkEditPreconditions(addedLength); err != nil {
@@ -273,11 +277,13 @@ var unescapedFragmentBytes = newByteSet(queryChars)
 
 // WithFragment returns r with the fragment text, which is a decoded value and may contain any
 // bytes. An empty text removes the fragment. Every other byte of r is unchanged.
+// [Reference.DecodedFragment] is the inverse; [Reference.Fragment] returns the encoded text.
 //
 // It encodes only "%" and the bytes that RFC 3986 disallows in a fragment, so a JSON Pointer
 // stays readable: "/$defs/a b" becomes "#/$defs/a%20b".
 //
-// It returns a [*ParseError] if [Components.Reference] would reject the result.
+// It returns a [*ParseError] for http, https, ws or wss with no authority, as in "https:/a", or if
+// the result would be longer than 256 MiB.
 func (r Reference) WithFragment(text string) (Reference, error) {
 	if err := r.checkEditPreconditions(sumLengths(text)); err != nil {
 		return Reference{}, err
