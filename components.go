@@ -39,10 +39,10 @@ func (r Reference) Components() Components {
 // browser parses "https:/other.example" as a link to that site.
 func (c Components) Reference() (Reference, error) {
 	r, err := c.buildReference()
-	if err != nil {
-		return Reference{}, err
+	if err == nil {
+		err = r.checkEditPreconditions(0)
 	}
-	if err := r.checkEditPreconditions(0); err != nil {
+	if err != nil {
 		return Reference{}, err
 	}
 	return r, nil

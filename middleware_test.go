@@ -212,6 +212,16 @@ func TestMiddlewarePreservesOriginSetByProgram(t *testing.T) {
 		}
 	}
 
+	forwarded, w := httptest.NewRequest("GET", "http://backend/a", nil), httptest.NewRecorder()
+	forwarded.Host = "h"
+	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, forwarded)
+	assertServed(t, readResponse(t, w.Result(), nil), "http://h/a", "h")
+
+	withPath, _ := http.NewRequest("CONNECT", "https://H/%61", http.NoBody)
+	w = httptest.NewRecorder()
+	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, withPath)
+	assertServed(t, readResponse(t, w.Result(), nil), "/a", "h")
+
 	tunnel, w := httptest.NewRequest("CONNECT", "H:443", nil), httptest.NewRecorder()
 	tunnel.URL.Scheme = "https"
 	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, tunnel)

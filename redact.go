@@ -57,7 +57,7 @@ func appendRedacted(dst []byte, text string, show []string) []byte {
 		authority = rest[:findAuthorityEnd(rest, 0)]
 		credentials = getCredentials(authority)
 	} else if findAuthorityEnd(text, 0) > 0 && !scheme.hasRule(atSignIsLiteral) {
-		if isPossibleToken(text[:max(len(text)-len(rest)-len(":"), 0)]) && strings.Contains(rest, "@") {
+		if isPossibleToken(cutBeforeByte(text, ':')) && strings.Contains(rest, "@") {
 			rest = text // the scheme may be a token that is used as a user name
 		}
 		credentials = getCredentials(rest)

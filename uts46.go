@@ -263,16 +263,16 @@ func checkBidiRule(name []byte) error {
 func (p HostProfile) parseLabel(text string, isMapped bool) (label labelForms, hasRightToLeft bool, err error) {
 	if !isMapped {
 		if text, err = mapLabel(text); err != nil {
-			return labelForms{}, false, err
+			return label, false, err
 		}
 	}
 	label = labelForms{text, text}
 	if text == "" { // Workaround: x/net/idna accepts some empty labels.
-		return labelForms{}, false, errEmptyLabel
+		return label, false, errEmptyLabel
 	}
 	if strings.HasPrefix(text, acePrefix) {
 		if label.unicode, err = decodeLabel(text); err != nil {
-			return labelForms{}, false, err
+			return label, false, err
 		}
 	}
 	if !ldhBytes.containsAll(label.unicode) {
@@ -280,7 +280,7 @@ func (p HostProfile) parseLabel(text string, isMapped bool) (label labelForms, h
 			label.ascii, err = encodeLabel(text)
 		}
 		if err != nil {
-			return labelForms{}, false, err
+			return label, false, err
 		}
 	}
 	return label, hasRightToLeft, p.checkHyphensAndLength(label)

@@ -83,17 +83,15 @@ func mapCodePoints(text string) (mapped string, ok bool) {
 // entry is 0 until it is first used.
 var runeMappingCache [0x20000]atomic.Int32
 
-// A runeMapping is the code point to which another maps, with any of the following flags.
-type runeMapping = rune
-
+// The mapping of a code point is another code point, with any of these flags.
 const (
-	needsNFC      runeMapping = 1 << (iota + 24) // NFC may combine it with its predecessor, or reorder it
-	isIgnored                                    // the mapping is empty
-	noRuneMapping                                // it is disallowed, or maps to several code points
+	needsNFC      rune = 1 << (iota + 24) // NFC may combine it with its predecessor, or reorder it
+	isIgnored                             // the mapping is empty
+	noRuneMapping                         // it is disallowed, or maps to several code points
 )
 
 // computeRuneMapping returns the mapping of r.
-func computeRuneMapping(r rune) runeMapping {
+func computeRuneMapping(r rune) rune {
 	mapped, ok := mapCodePoints(string(r))
 	switch mappedRune, size := utf8.DecodeRuneInString(mapped); {
 	case !ok || size < len(mapped):
@@ -109,7 +107,7 @@ func computeRuneMapping(r rune) runeMapping {
 
 // lookupRuneMapping returns computeRuneMapping(r) from runeMappingCache, or noRuneMapping if r is
 // outside the range of that.
-func lookupRuneMapping(r rune) runeMapping {
+func lookupRuneMapping(r rune) rune {
 	if int(r) >= len(runeMappingCache) {
 		return noRuneMapping
 	}
@@ -137,7 +135,7 @@ func mapCodePointsFast(text string) (mapped string, ok bool) {
 		return text, true
 	}
 
-	buf, flags := append(newWorkBuffer(len(text)), text[:unchangedEnd]...), runeMapping(0)
+	buf, flags := append(newWorkBuffer(len(text)), text[:unchangedEnd]...), rune(0)
 	for _, r := range text[unchangedEnd:] {
 		if r < utf8.RuneSelf {
 			buf = append(buf, lowerCaseTable[r])
