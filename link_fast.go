@@ -113,7 +113,8 @@ func isSerializedAuthority(authority string, flags parseFlags) bool {
 	return !endsInNumber(host) || isIPv4(host)
 }
 
-// resolveLinkFast implements ResolveLink for a simpleLink after trimC0ControlsAndSpaces. False negatives are allowed.
+// resolveLinkFast implements ResolveLink for a simpleLink. href must be a result of
+// trimC0ControlsAndSpaces. False negatives are allowed.
 func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) {
 	if strings.HasPrefix(href, "#") && base.isSerializedBase(true) { // about 25% faster than a simpleLink
 		if end, flags := fragmentScanTable.scanBytes(href, len("#")); end == len(href) && !flags.hasAny(nonASCIILiteral) {
@@ -123,7 +124,7 @@ func (base *Reference) resolveLinkFast(href string) (target Reference, ok bool) 
 	} else if strings.HasPrefix(href, "//") && base.hasSchemeRule(isSpecial) {
 		href = base.getScheme().getName() + ":" + href
 	} else if target, ok := parseVector(href, asciiOnly|requireScheme); ok && target.isSerializedBase(true) {
-		return target, true
+		return target, true // about 40% faster for an absolute link that needs no change
 	}
 	var link simpleLink
 	if !link.scanUpToPath(href, base.getScheme()) {

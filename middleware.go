@@ -16,7 +16,8 @@ import (
 type MiddlewareOptions struct {
 	// MapRegName, if not nil, rewrites the host name. It receives the name that the handler
 	// would otherwise see: normalized, and without a root dot. The request is rejected if it
-	// returns an error, or anything but a host.
+	// returns an error, or anything but a host. It never receives an IP address or an empty host,
+	// so it is not an allow-list.
 	MapRegName RegNameMapper
 
 	// Scheme is the scheme that clients use, "http" or "https", which determines the default
@@ -40,7 +41,8 @@ type MiddlewareOptions struct {
 	RemoveDotSegments bool
 
 	// AllowEmptySegments passes "/a//b" unchanged, for object stores and for URLs inside paths.
-	// If it is set, a request for "//admin" bypasses a prefix check for "/admin".
+	// If it is set, a request for "//admin" bypasses a prefix check for "/admin". A redirect to
+	// "//a" has the Location "/.//a", which stays on the site, and that target is rewritten in place.
 	AllowEmptySegments bool
 
 	// AllowEncodedSlashes passes %2F and %5C as data, for npm scopes and GitLab-style IDs. If
