@@ -216,3 +216,9 @@ func TestBuiltInMappers(t *testing.T) {
 		}
 	}
 }
+
+func TestMapHostAppliesChangeOfCaseToDNSName(t *testing.T) {
+	if actual, err := MustParse("HTTP://Example.COM/A").MapHost(HostProfile{}.ASCIIMapper()); actual != MustParse("HTTP://example.com/A") || err != nil {
+		t.Errorf("got %q, %v", actual, err)
+	}
+}
