@@ -25,6 +25,7 @@ func TestResolveLinkCases(t *testing.T) {
 		{base, "//\xe9/", nil},
 		{base, "//[::FFFF:c000:201]:443", new("https://[::ffff:192.0.2.1]/")},
 		{base, "//[v1.a]/", nil},
+		{base, "//h:a/", nil},
 		{base, "//xn--a/", new("https://xn--a/")},
 		{base, "//é..com/", nil},
 		{base, "//a;b=:c:@h", new("https://a%3Bb%3D:c%3A@h/")},
