@@ -225,12 +225,20 @@ func TestNormalizeHostDependsOnUnicodeVersion(t *testing.T) {
 	}
 }
 
+// U+FB01 maps to two code points, so the name is mapped one label at a time.
+func TestNormalizeHostSplitsAtIdeographicFullStopBeforeMapping(t *testing.T) {
+	if actual, err := NormalizeHost("\ufb01。é", HostProfile{}); actual != "fi.xn--9ca" || err != nil {
+		t.Errorf("got %q, %v", actual, err)
+	}
+}
+
 func TestNormalizeHostJoinerAndBidiRules(t *testing.T) {
 	for host, valid := range map[string]bool{
 		"ب\u200cب":               true,
 		"ب\u200dب":               false, // U+200D requires a preceding virama
 		"\ua872\u200c\ua840":     true,  // after a letter that joins on one side only
 		"1.ب":                    false, // an Arabic letter makes it a bidi name
+		"1.ب\u064e":              false, // even if a combining mark ends its label
 		"ب.1":                    false,
 		"\u0661":                 false, // an Arabic digit does too
 		strings.Repeat("A", 300): true,  // the limit on code points is for non-ASCII labels
