@@ -7,7 +7,7 @@ func scanAuthority(s string, start int, scheme schemeID, mode parseMode) (end in
 	end = findAuthorityEnd(s, start)
 	userinfo, hostPort, found := splitUserinfo(s[start:end])
 	if found {
-		userinfoEnd, userinfoFlags := userinfoScanTable.scanValid(s, start, mode)
+		userinfoEnd, userinfoFlags := userinfoScanTable.scanValidText(s, start, mode)
 		if userinfoEnd < start+len(userinfo) {
 			return 0, 0, newCharacterError(s, userinfoEnd, ComponentUserinfo, mode)
 		}
@@ -25,7 +25,7 @@ func scanAuthority(s string, start int, scheme schemeID, mode parseMode) (end in
 // s[start]. scheme determines whether the port is redundant.
 func scanHostPort(s string, start int, scheme schemeID, mode parseMode) (end int, flags parseFlags) {
 	// An IPv4 address also matches the grammar of a registered name.
-	end, flags = regNameScanTable.scanValid(s, start, mode)
+	end, flags = regNameScanTable.scanValidText(s, start, mode)
 	if end == start {
 		end, flags = start+getIPLiteralLength(s[start:]), ipLiteral
 	}

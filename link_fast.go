@@ -228,7 +228,8 @@ func resolveLinkURLFast(base *url.URL, href string) (_ *url.URL, ok bool) {
 		query = sets.query.escapeInvalidBytes(query, asciiOnly)
 	}
 	u := newURL(link.scheme.getName(), query, strings.TrimPrefix(fragment, "#"))
-	if u.Host = host; link.flags.hasAny(dotSegment) {
+	u.Host = host
+	if link.flags.hasAny(dotSegment) {
 		u.Path = string(removeDotSegments(append(append(newWorkBuffer(len(inheritedPath)+len(path)), inheritedPath...), path...), 0))
 	} else {
 		u.Path = cmp.Or(inheritedPath+path, "/")

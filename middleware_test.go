@@ -1,7 +1,6 @@
 package uriref
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/tls"
 	"errors"
@@ -57,7 +56,7 @@ func TestMiddlewareCases(t *testing.T) {
 	for _, c := range readCases[requestCase](t, "request.jsonl") {
 		for _, prefix := range []string{"", "/api"} {
 			for _, redirect := range []bool{false, true} {
-				if prefix == "" || isAbsolutePath(c.Target) && !strings.HasPrefix(c.Target, "/.//") { // that has a rule of its own
+				if prefix == "" || isAbsolutePath(c.Target) && !strings.HasPrefix(c.Target, "/.//") { // "/.//" is rewritten only at the start of the whole path
 					checkRequestCase(t, c, prefix, redirect)
 				}
 			}
@@ -172,23 +171,26 @@ func TestMiddlewarePreservesSentPath(t *testing.T) {
 	}
 }
 
+// serveEditedRequest passes a GET for target to the middleware, after editRequest has changed it as
+// an outer handler would.
+func serveEditedRequest(t testing.TB, opts MiddlewareOptions, target string, editRequest func(*http.Request)) testResponse {
+	r, w := httptest.NewRequest("GET", target, nil), httptest.NewRecorder()
+	editRequest(r)
+	newMiddlewareHandler(opts).ServeHTTP(w, r)
+	return readResponse(t, w.Result(), nil)
+}
+
 func TestMiddlewareBehindEditingHandler(t *testing.T) {
 	addParam := func(r *http.Request) { r.URL.RawQuery += "&key=%73ecret" }
 	addVersion := func(r *http.Request) { r.URL.Path, r.URL.RawPath = "/v1"+r.URL.Path, "/v1"+r.URL.EscapedPath() }
-	serveEdited := func(opts MiddlewareOptions, target string, editRequest func(*http.Request)) testResponse {
-		r, w := httptest.NewRequest("GET", target, nil), httptest.NewRecorder()
-		editRequest(r)
-		newMiddlewareHandler(opts).ServeHTTP(w, r)
-		return readResponse(t, w.Result(), nil)
-	}
-	assertRedirected(t, serveEdited(MiddlewareOptions{}, "/a//b?%71", addParam), 307, "/a/b?q")
-	assertServed(t, serveEdited(MiddlewareOptions{Redirect: true}, "/%61?q", addParam), "/a?q&key=secret", "example.com")
-	assertServed(t, serveEdited(MiddlewareOptions{AllowEmptySegments: true}, "/.//a?q", addParam), "//a?q&key=secret", "example.com")
-	assertServed(t, serveEdited(MiddlewareOptions{Redirect: true}, "/%61", addVersion), "/v1/a", "example.com")
-	assertServed(t, serveEdited(MiddlewareOptions{MergeSlashes: true, RemoveDotSegments: true}, "/.//a", addVersion), "/v1/a", "example.com")
-	assertRejected(t, serveEdited(MiddlewareOptions{}, "//a", addVersion))
-	assertRejected(t, serveEdited(MiddlewareOptions{}, "/./a", addVersion))
-	assertRejected(t, serveEdited(MiddlewareOptions{RemoveDotSegments: true}, "/./a", func(r *http.Request) {
+	assertRedirected(t, serveEditedRequest(t, MiddlewareOptions{}, "/a//b?%71", addParam), 307, "/a/b?q")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{Redirect: true}, "/%61?q", addParam), "/a?q&key=secret", "example.com")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{AllowEmptySegments: true}, "/.//a?q", addParam), "//a?q&key=secret", "example.com")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{Redirect: true}, "/%61", addVersion), "/v1/a", "example.com")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{MergeSlashes: true, RemoveDotSegments: true}, "/.//a", addVersion), "/v1/a", "example.com")
+	assertRejected(t, serveEditedRequest(t, MiddlewareOptions{}, "//a", addVersion))
+	assertRejected(t, serveEditedRequest(t, MiddlewareOptions{}, "/./a", addVersion))
+	assertRejected(t, serveEditedRequest(t, MiddlewareOptions{RemoveDotSegments: true}, "/./a", func(r *http.Request) {
 		addVersion(r)
 		r.Pattern = "/"
 	}))
@@ -203,22 +205,18 @@ func TestMiddlewarePreservesOriginSetByProgram(t *testing.T) {
 		{"", "http", "Backend:80", "H:80", "http://Backend:80/a", "h"},
 		{"https", "http", "h:443", "h:443", "http://h/a", "h"},
 	} {
-		r, w := httptest.NewRequest("GET", "/%61", nil), httptest.NewRecorder()
-		r.URL.Scheme, r.URL.Host, r.Host = c.scheme, c.urlHost, c.host
-		newMiddlewareHandler(MiddlewareOptions{Scheme: c.optionScheme}).ServeHTTP(w, r)
-		actual := readResponse(t, w.Result(), nil)
+		actual := serveEditedRequest(t, MiddlewareOptions{Scheme: c.optionScheme}, "/%61", func(r *http.Request) {
+			r.URL.Scheme, r.URL.Host, r.Host = c.scheme, c.urlHost, c.host
+		})
 		if assertServed(t, actual, "/a", c.expectedHost); string(actual.URL) != c.expectedURL {
 			t.Errorf("%+v: the handler received the URL %q", c, actual.URL)
 		}
 	}
 
-	forwarded, w := httptest.NewRequest("GET", "http://backend/a", nil), httptest.NewRecorder()
-	forwarded.Host = "h"
-	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, forwarded)
-	assertServed(t, readResponse(t, w.Result(), nil), "http://h/a", "h")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{}, "http://backend/a", func(r *http.Request) { r.Host = "h" }), "http://h/a", "h")
 
 	withPath, _ := http.NewRequest("CONNECT", "https://H/%61", http.NoBody)
-	w = httptest.NewRecorder()
+	w := httptest.NewRecorder()
 	newMiddlewareHandler(MiddlewareOptions{}).ServeHTTP(w, withPath)
 	assertServed(t, readResponse(t, w.Result(), nil), "/a", "h")
 
@@ -415,8 +413,8 @@ func checkSnapshot(t testing.TB, v requestSnapshot) {
 // checkRequest verifies the handling of any request that net/http accepts, without a network.
 func checkRequest(t testing.TB, target, host string, opts MiddlewareOptions, prefix string) {
 	serveOnce := func(target, host string) (actual testResponse, isUnchanged bool) {
-		r, err := http.ReadRequest(bufio.NewReader(strings.NewReader(formatRequest("GET", target, host))))
-		if err != nil {
+		r := readServerRequest("GET", target, host)
+		if r == nil {
 			return testResponse{}, false
 		}
 		before, w := takeSnapshot(r), httptest.NewRecorder()
@@ -688,19 +686,13 @@ func TestMiddlewareValidatesStrippedPrefix(t *testing.T) {
 }
 
 func TestMiddlewareWithEditedRequestFields(t *testing.T) {
-	serveEdited := func(opts MiddlewareOptions, edit func(*http.Request)) testResponse {
-		r, w := httptest.NewRequest("GET", "/a", nil), httptest.NewRecorder()
-		edit(r)
-		newMiddlewareHandler(opts).ServeHTTP(w, r)
-		return readResponse(t, w.Result(), nil)
-	}
-	assertRejected(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.URL.Opaque = "/pub/../admin" }))
-	assertRejected(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.RequestURI, r.URL.Path = "/%41", "41" })) // a prefix that ends inside an escape
-	assertServed(t, serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.RequestURI, r.Host, r.URL = "", "H", &url.URL{Host: "H"} }), "/", "h")
-	if actual := serveEdited(MiddlewareOptions{}, func(r *http.Request) { r.URL.User = url.User("ann") }); actual.HasUser || actual.RequestURI != "/a" {
+	assertRejected(t, serveEditedRequest(t, MiddlewareOptions{}, "/a", func(r *http.Request) { r.URL.Opaque = "/pub/../admin" }))
+	assertRejected(t, serveEditedRequest(t, MiddlewareOptions{}, "/a", func(r *http.Request) { r.RequestURI, r.URL.Path = "/%41", "41" })) // a prefix that ends inside an escape
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{}, "/a", func(r *http.Request) { r.RequestURI, r.Host, r.URL = "", "H", &url.URL{Host: "H"} }), "/", "h")
+	if actual := serveEditedRequest(t, MiddlewareOptions{}, "/a", func(r *http.Request) { r.URL.User = url.User("ann") }); actual.HasUser || actual.RequestURI != "/a" {
 		t.Errorf("the handler received %+v", actual.requestSnapshot)
 	}
-	assertServed(t, serveEdited(MiddlewareOptions{Scheme: "http"}, func(r *http.Request) { r.Host, r.TLS = "h:80", &tls.ConnectionState{} }), "/a", "h")
+	assertServed(t, serveEditedRequest(t, MiddlewareOptions{Scheme: "http"}, "/a", func(r *http.Request) { r.Host, r.TLS = "h:80", &tls.ConnectionState{} }), "/a", "h")
 }
 
 func TestMiddlewareMapperReceivesNormalizedName(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 )
 
 // This file is the fast path of the parser on processors with AVX2, and is about twice as fast on
-// web URLs. It classifies 32 bytes at a time, in one pass over the whole text, and declines
-// anything unusual. It reports no errors.
+// web URLs. It classifies 32 bytes at a time, in one pass over the whole text, and leaves
+// every input that it declines to the scalar parser. It reports no errors.
 
 type vector = archsimd.Uint8x32
 
@@ -82,8 +82,8 @@ func (t *nibbleTable) findNonMembers(block vector) archsimd.Mask8x32 {
 	return t.lookupNibbles(block).And(highNibbleBits.lookupNibbles(highNibbles)).Equal(vector{})
 }
 
-// selectMinimum is min without a branch. The compiler uses one if a load depends on the result, and
-// its mispredictions cost a third of the time.
+// selectMinimum returns min(a, b) without a branch. The compiler emits a branch for min if a load
+// depends on the result, and its mispredictions would make parseVector about a third slower.
 func selectMinimum(a, b int) int { return b + (a-b)&((a-b)>>63) }
 
 // parseVector parses s if it is a valid reference that starts with an absolute path, or with http or
@@ -111,18 +111,18 @@ func parseVector(s string, mode parseMode) (_ Reference, ok bool) {
 		window := text[start-lookbehind : start+blockSize : start+blockSize]
 		block, previous := archsimd.LoadUint8x32(window[lookbehind:]), archsimd.LoadUint8x32(window[lookbehind-1:])
 		escapeMask := archsimd.LoadUint8x32(window).Equal(repeatByte('%'))
-		unusualMask := validNibbles.findNonMembers(block).Or(previous.Equal(repeatByte('.')).And(block.Equal(repeatByte('/'))))
-		if unusualMask.Or(escapeMask).Any() {
+		candidateStopMask := validNibbles.findNonMembers(block).Or(previous.Equal(repeatByte('.')).And(block.Equal(repeatByte('/'))))
+		if candidateStopMask.Or(escapeMask).Any() {
 			// For each last digit, the first digits with which it forms the canonical escape of an ASCII byte.
 			firstDigits := digitEscapeNibbles.lookupRange(block, '0').Or(letterEscapeNibbles.lookupRange(block, 'A'-10))
 			escapeMask = escapeMask.And(firstDigits.And(highNibbleBits.lookupRange(previous, '0')).Equal(vector{}))
-			if unusualMask.Or(escapeMask).Any() {
+			if candidateStopMask.Or(escapeMask).Any() {
 				escapes, literals := escapeMask.ToBits(), archsimd.Int8x32{}.Greater(block.BitsToInt8()).ToBits()
 				questionMarks := block.Equal(repeatByte('?')).ToBits()
 				if questionMarks != 0 {
 					pathEnd, validNibbles = selectMinimum(pathEnd, start+bits.TrailingZeros32(questionMarks)), &queryNibbles
 				}
-				if stops := unusualMask.ToBits() &^ literals &^ questionMarks; stops != 0 { // only "#" is accepted later
+				if stops := candidateStopMask.ToBits() &^ literals &^ questionMarks; stops != 0 { // only "#" is accepted later
 					queryEnd, lastStart = start+bits.TrailingZeros32(stops), start
 					literals, escapes = literals&(stops^(stops-1)), escapes&(stops^(stops-1))
 				}
@@ -175,7 +175,7 @@ func parseVector(s string, mode parseMode) (_ Reference, ok bool) {
 		}
 	}
 	if queryEnd < len(s) {
-		end, fragmentFlags := fragmentScanTable.scanValid(s, queryEnd+1, mode)
+		end, fragmentFlags := fragmentScanTable.scanValidText(s, queryEnd+1, mode)
 		if flags |= fragmentFlags; s[queryEnd] != '#' || end < len(s) || mode.hasAny(rejectFragment) {
 			return Reference{}, false
 		}

@@ -120,8 +120,9 @@ func checkUnescapedBytes(pathAndQuery string) error {
 		return newTargetError(ComponentPath, errTargetLosesSlash)
 	case strings.Contains(pathAndQuery, "#"):
 		return newTargetError(ComponentFragment, errTargetHasFragment)
-	case !decodesTo(pathAndQuery, decodeEscapes(pathAndQuery)):
-		return newTargetError(ComponentQuery, errInvalidEscape) // net/url rejects one in the path
+	}
+	if _, err := decodeValidEscapes(pathAndQuery); err != nil {
+		return newTargetError(ComponentQuery, err) // net/url rejects an invalid escape in the path
 	}
 	return nil
 }
@@ -182,7 +183,8 @@ func (t *requestTarget) readRequestURI(r *http.Request) error {
 		return newTooLongError()
 	}
 	// httputil.ProxyRequest.SetURL clears Host, and leaves the RequestURI of another request.
-	switch t.hasRequestURI = requestURI != "" && (r.Host != "" || u.Host == ""); {
+	t.hasRequestURI = requestURI != "" && (r.Host != "" || u.Host == "")
+	switch {
 	case !t.hasRequestURI:
 	case isAbsolutePath(requestURI) || requestURI == "*":
 		t.sentPathAndQuery = requestURI
@@ -217,11 +219,13 @@ func (t *requestTarget) compareWithURL(u *url.URL) {
 		path, query, hasQuery := strings.Cut(t.sentPathAndQuery, "?")
 		prefix, isSuffix := cutEscapedPathSuffix(path, u)
 		t.isQueryEdited = query != u.RawQuery || hasQuery != hasURLQuery(u)
-		if t.isVerbatim = isSuffix && !t.isQueryEdited; !isSuffix {
+		t.isVerbatim = isSuffix && !t.isQueryEdited
+		if !isSuffix {
 			// An adapter may have set RequestURI from URL.RequestURI, which encodes the path again.
 			prefix, isSuffix = strings.CutSuffix(path, u.EscapedPath())
 		}
-		if t.isPathEdited = !isSuffix; isSuffix {
+		t.isPathEdited = !isSuffix
+		if isSuffix {
 			t.strippedPrefix = prefix
 			return
 		}
@@ -277,7 +281,7 @@ func (t *requestTarget) formatPathAndQuery(prefix []byte, u *url.URL) string {
 // hasOtherURLHost reports whether a program has set the URL.Host of r, which t was read from, to
 // another host than its Host.
 func (t *requestTarget) hasOtherURLHost(r *http.Request) bool {
-	return r.URL.Host != "" && r.URL.Host != r.Host && !decodesTo(getRequestHost(r), r.URL.Host) && !decodesTo(t.hostPort, r.URL.Host)
+	return r.URL.Host != "" && r.Host != "" && r.Host != r.URL.Host && !decodesTo(r.Host, r.URL.Host) && !decodesTo(t.hostPort, r.URL.Host)
 }
 
 // addRootSlash returns pathAndQuery with "/" in place of an empty path (RFC 9112 §3.2.1).

@@ -70,7 +70,8 @@ func (t *normalizedTarget) applyToRequest(r *http.Request, original *requestTarg
 	if u.Host != "" && !original.hasOtherURLHost(r) {
 		u.Host = decodeEscapes(t.host)
 	}
-	if r.RequestURI = t.pathAndQuery; original.scheme != "" {
+	r.RequestURI = t.pathAndQuery
+	if original.scheme != "" {
 		r.RequestURI = toLowerASCII(original.scheme) + "://" + t.host + t.pathAndQuery
 	}
 	if t.host != r.Host {

@@ -137,7 +137,7 @@ func TestRequestHasOneTargetUnderEveryServer(t *testing.T) {
 		expected := describeResults(requestBuilders["net/http"](target, host))
 		for name, buildRequest := range requestBuilders {
 			r := buildRequest(target, host)
-			if opts.Redirect && r.RequestURI != "" && r.RequestURI != target || r.RequestURI != "" && r.RequestURI != target && strings.HasPrefix(target, "/.//") {
+			if r.RequestURI != "" && r.RequestURI != target && (opts.Redirect || strings.HasPrefix(target, "/.//")) {
 				continue // the server has discarded the encoding that decides whether to redirect
 			}
 			if actual := describeResults(r); actual != expected {

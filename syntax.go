@@ -92,9 +92,9 @@ func newComponentScanTable(component Component, validChars string, extraPatterns
 	)...)
 }
 
-// scanValid returns the end and the flags of the longest text at s[start:] that is valid under
+// scanValidText returns the end and the flags of the longest text at s[start:] that is valid under
 // mode. If it stops at a non-ASCII character, the flags may include those of later text.
-func (t *scanTable) scanValid(s string, start int, mode parseMode) (end int, flags parseFlags) {
+func (t *scanTable) scanValidText(s string, start int, mode parseMode) (end int, flags parseFlags) {
 	if end, flags = t.scanBytes(s, start); flags.hasAny(nonASCIILiteral) {
 		end = start + findInvalidNonASCII(s[start:end], t.component, mode)
 	}
@@ -103,7 +103,7 @@ func (t *scanTable) scanValid(s string, start int, mode parseMode) (end int, fla
 
 // getValidPrefixLength returns the length of the longest prefix of s that is valid under mode.
 func (t *scanTable) getValidPrefixLength(s string, mode parseMode) int {
-	end, _ := t.scanValid(s, 0, mode)
+	end, _ := t.scanValidText(s, 0, mode)
 	return end
 }
 

@@ -98,7 +98,7 @@ func parseReference(s string, mode parseMode) (Reference, error) {
 // parseFromPath parses the path, query and fragment of s. s[:pathStart] must be a valid
 // scheme and authority, and flags must be their flags.
 func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (Reference, error) {
-	end, pathFlags := pathScanTable.scanValid(s, pathStart, mode)
+	end, pathFlags := pathScanTable.scanValidText(s, pathStart, mode)
 	if pathStart == 0 && !isAbsolutePath(s) {
 		if colon := findFirstSegmentColon(s[:end]); colon >= 0 {
 			return Reference{}, newColonError(s, colon)
@@ -108,7 +108,7 @@ func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (R
 	pathEnd, lastComponent := end, ComponentPath
 
 	if end < len(s) && s[end] == '?' {
-		scanEnd, queryFlags := queryScanTable.scanValid(s, end+1, mode)
+		scanEnd, queryFlags := queryScanTable.scanValidText(s, end+1, mode)
 		end, flags, lastComponent = scanEnd, flags|queryFlags, ComponentQuery
 	}
 	queryEnd := end
@@ -117,7 +117,7 @@ func parseFromPath(s string, pathStart int, flags parseFlags, mode parseMode) (R
 		if mode.hasAny(rejectFragment) {
 			return Reference{}, &ParseError{end, ComponentFragment, errFragmentNotAllowed}
 		}
-		scanEnd, fragmentFlags := fragmentScanTable.scanValid(s, end+1, mode)
+		scanEnd, fragmentFlags := fragmentScanTable.scanValidText(s, end+1, mode)
 		end, flags, lastComponent = scanEnd, flags|fragmentFlags, ComponentFragment
 	}
 	if end < len(s) {
